@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+
+#include "pwinfer/execution.hpp"
+#include "pwinfer/samples.hpp"
+
+namespace pwinfer {
+
+enum class DistanceName { sliced, iprw };
+
+struct DistanceOptions {
+  DistanceName name = DistanceName::sliced;
+  double p = 2;       ///< the order, from 1
+  Index k = 1;        ///< the dimension of the projection
+  double lambda = 0;  ///< entropic regularisation, in the cost's units
+
+  /// The number of random frames, rounded up to whole bases. With 0 the integral is exact where
+  /// that is possible, and otherwise has a standard error under 0.2% of the value.
+  Index n_projections = 0;
+  /// In the plane, the integral is exact when the order of the points changes at most this often.
+  Index max_arcs = 2000;
+
+  Matrix projections;         ///< the caller's frames, one in each row, in place of uniform ones
+  Vector projection_weights;  ///< their weights; empty for equal ones
+  std::uint64_t seed = 1;
+};
+
+struct Estimate {
+  double value = 0;           ///< the distance W: the p-th root is taken once, after averaging
+  double standard_error = 0;  ///< of the average over random frames
+  Index n_projections = 0;    ///< the frames or arcs that were used
+  bool exact = true;          ///< false when the frames are random
+};
+
+/// A distance W, prepared for one space. All inference is written against this interface.
+///
+/// Weights are probability vectors. Results are lengths, not p-th powers, so that no order
+/// overflows. The methods may be called from several threads at once.
+class Distance {
+ public:
+  Distance(Index size, double p) : size_(size), p_(p) {}
+  virtual ~Distance() = default;
+
+  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] double p() const { return p_; }
+
+  /// Throws an InputError unless `r` and `s` are equally many probability vectors on the space.
+  void check(const Batch& r, const Batch& s) const;
+
+  /// W(r, s) for each column of `r` and `s`. The frames never depend on the weights.
+  [[nodiscard]] Vector values(const Batch& r, const Batch& s) const;
+  [[nodiscard]] double value(const Vector& r, const Vector& s) const { return values(r, s)[0]; }
+
+  /// The one-sided derivative T' of T = W^p at (r, s) along each column of (g, h), returned as
+  /// sign(T') |T'|^(1/p). `r` and `s` have one column, or one for each direction. Directions sum
+  /// to zero and take no mass from an empty cell.
+  [[nodiscard]] Vector derivatives(const Batch& r, const Batch& s, const Batch& g,
+                                   const Batch& h) const;
+
+  /// W(r, s) with its error. An automatic number of frames is raised until the error is small.
+  [[nodiscard]] Estimate estimate(const Vector& r, const Vector& s,
+                                  const Execution& execution = {}) const;
+
+ private:
+  [[nodiscard]] virtual Vector compute_values(const Batch& r, const Batch& s) const = 0;
+  [[nodiscard]] virtual Vector compute_derivatives(const Batch& r, const Batch& s, const Batch& g,
+                                                   const Batch& h) const = 0;
+  [[nodiscard]] virtual Estimate compute_estimate(const Vector& r, const Vector& s,
+                                                  const Execution& execution) const = 0;
+
+  Index size_;
+  double p_;
+};
+
+/// Throws an InputError unless the options describe a distance in `dimension` dimensions.
+void validate(const DistanceOptions& options, Index dimension);
+
+/// Prepares a distance for the space whose points are the rows of `points`.
+std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceOptions& options);
+
+/// The distance between two samples.
+Estimate distance(const Samples& samples, const DistanceOptions& options = {},
+                  const Execution& execution = {});
+
+}  // namespace pwinfer

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "pwinfer/types.hpp"
+
+namespace pwinfer {
+
+/// The processes that share a computation. This base class is a single process.
+/// Every rank must make the same calls in the same order.
+class Ranks {
+ public:
+  virtual ~Ranks() = default;
+
+  [[nodiscard]] virtual int rank() const { return 0; }
+  [[nodiscard]] virtual int size() const { return 1; }
+
+  /// Runs `work`. If it throws on any rank, it throws on all.
+  virtual void together(const std::function<void()>& work) const { work(); }
+
+  /// The matrices of all ranks, which have one shape, side by side in rank order.
+  [[nodiscard]] virtual Matrix gather(Matrix mine) const { return mine; }
+
+  /// Rank 0's text.
+  [[nodiscard]] virtual std::string broadcast(std::string text) const { return text; }
+
+  /// Runs `work` on rank 0. If it throws there, it throws on all.
+  void on_root(const std::function<void()>& work) const;
+
+  static const Ranks& single();
+};
+
+/// Where a computation runs, and who hears of its progress. Neither changes the result.
+struct Execution {
+  const Ranks* ranks = &Ranks::single();
+
+  /// Called on the calling thread with the fraction done. It may throw to stop the work.
+  std::function<void(double)> progress = [](double /*fraction*/) {};
+
+  /// The execution of a step that takes this one's progress from `from` to `to`.
+  [[nodiscard]] Execution part(double from, double to) const;
+};
+
+/// Sets the number of OpenMP threads for later calls from this thread.
+void set_threads(int count);
+int threads();
+
+}  // namespace pwinfer

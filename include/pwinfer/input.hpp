@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "pwinfer/names.hpp"
+
+namespace pwinfer {
+
+enum class Decimal { automatic, point, comma };
+enum class Header { automatic, yes, no };
+
+template <>
+inline constexpr auto names<Decimal> = std::array{"auto", "point", "comma"};
+template <>
+inline constexpr auto names<Header> = std::array{"auto", "yes", "no"};
+
+/// Settles what a table leaves ambiguous.
+struct TableFormat {
+  Decimal decimal = Decimal::automatic;
+  Header header = Header::automatic;
+};
+
+/// Two files of observations, one file with a group column, or one with two weight columns.
+struct InputOptions {
+  std::vector<std::string> paths;  ///< "-" is standard input
+  std::vector<std::string> weights;
+  std::string by;
+  std::vector<std::string> groups;
+  std::vector<std::string> columns;
+  std::vector<std::string> exclude;
+  TableFormat format;
+};
+
+/// Two samples, and an account of the rows and columns that they came from.
+struct Input {
+  struct Group {
+    std::string name;
+    Index rows = 0;     ///< used
+    Index dropped = 0;  ///< for a missing value
+  };
+  struct Ignored {
+    std::string column;
+    std::string reason;
+  };
+
+  Samples samples;  ///< a point for each row: repeats are not merged
+  std::vector<std::string> columns;
+  std::array<Group, 2> groups;
+  std::vector<Ignored> ignored;
+  std::vector<std::string> notes;  ///< on other lines that were left out, and on missing headers
+};
+
+/// Rank 0 reads the files, and every rank gets the result or the error.
+Input read_input(const InputOptions& options, const Ranks& ranks = Ranks::single());
+
+/// Sets the options' frames from a table with one frame a row and an optional column `weight`.
+/// Columns named after the `coordinates` are matched by name, and others by position.
+void read_projections(const std::string& path, const std::vector<std::string>& coordinates,
+                      DistanceOptions& options, const TableFormat& format = {},
+                      const Ranks& ranks = Ranks::single());
+
+}  // namespace pwinfer

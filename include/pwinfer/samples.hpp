@@ -1,0 +1,49 @@
+#pragma once
+
+#include "pwinfer/types.hpp"
+
+namespace pwinfer {
+
+/// Two distributions on one space. The weights are counts or masses, and need not sum to one.
+struct Samples {
+  Matrix points;  ///< N x d, a point in each row
+  Vector r;
+  Vector s;
+};
+
+/// Throws an InputError unless the points are finite and within the limits.
+void validate_points(const Matrix& points);
+
+/// Also requires one finite, non-negative weight for each point, and some mass on each side.
+void validate(const Samples& samples);
+
+/// The rows of `x` and `y` on the union of their points. Empty weights count each row once.
+Samples pool(const Matrix& x, const Matrix& y, const Vector& x_weights = {},
+             const Vector& y_weights = {});
+
+/// Sorts the points and merges repeated ones, so that the order of the rows has no effect.
+Samples merge_repeats(const Samples& samples);
+
+/// The weights, scaled to sum to one.
+Vector normalized(const Vector& weights);
+
+/// Whether both sides' weights are whole numbers.
+bool has_counts(const Samples& samples);
+
+/// Each coordinate's standard deviation over both samples together, with divisor n + m - 1.
+/// Masses have no sample size: there the two sides count equally and nothing is subtracted.
+Vector pooled_deviations(const Samples& samples);
+
+/// Divides each coordinate that varies by its pooled standard deviation.
+Samples standardized(Samples samples);
+
+struct Binned {
+  Samples samples;
+  /// The order-p mean displacement of r plus that of s. No unregularised distance changes by more.
+  double moved = 0;
+};
+
+/// Cuts each axis's pooled range into equal bins and moves the points to their centres.
+Binned binned(const Samples& samples, Index bins, double p);
+
+}  // namespace pwinfer

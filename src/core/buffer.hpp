@@ -1,0 +1,17 @@
+#pragma once
+
+#include <boost/align/aligned_allocator.hpp>
+#include <vector>
+
+namespace pwinfer {
+
+/// Doubles that start on a cache line, so that no SIMD load straddles two.
+using Buffer = std::vector<double, boost::alignment::aligned_allocator<double, 64>>;
+
+/// The start of `buffer`, after making room for `size` numbers.
+inline double* room_for(Buffer& buffer, std::ptrdiff_t size) {
+  if (std::ssize(buffer) < size) buffer.resize(size);
+  return buffer.data();
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,78 @@
+#include "core/loops.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+namespace pwinfer {
+
+void parallel_for(Index count, const std::function<void(Index)>& body) {
+  if (count <= 1 || omp_in_parallel() != 0 || threads() == 1) {
+    for (Index i = 0; i < count; ++i) body(i);
+    return;
+  }
+  std::atomic<Index> failed = count;
+  std::exception_ptr error;
+#pragma omp parallel for schedule(dynamic)
+  for (Index i = 0; i < count; ++i) {
+    if (i > failed) continue;
+    try {
+      body(i);
+    } catch (...) {
+#pragma omp critical(pwinfer_first_error)
+      if (i < failed) {
+        failed = i;
+        error = std::current_exception();
+      }
+    }
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+Blocks blocks_for(Index replications, Index points, Index outputs) {
+  constexpr Index batch_entries = Index{1} << 22;
+  const Index size = points <= 256 ? 128 : std::clamp<Index>(batch_entries / points, 4, 32);
+  return {replications, size, outputs, points <= 1 << 14};
+}
+
+Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFunction& compute) {
+  const Ranks& ranks = *execution.ranks;
+  const Index total = ceil_div(blocks.replications, blocks.size);
+  const Index turns = ceil_div(total, ranks.size());
+  const auto rows_of = [&](Index block) {
+    return std::min(blocks.size, blocks.replications - block * blocks.size);
+  };
+
+  Matrix mine(turns * blocks.size, blocks.outputs);
+  std::atomic<Index> done = 0;
+  const int caller = omp_get_thread_num();
+  const auto take_turn = [&](Index turn) {
+    const Index block = turn * ranks.size() + ranks.rank();
+    if (block < total) {
+      mine.middleRows(turn * blocks.size, rows_of(block)) =
+          compute(block * blocks.size, rows_of(block));
+    }
+    const double fraction = static_cast<double>(++done) / static_cast<double>(turns);
+    if (omp_get_thread_num() == caller) execution.progress(fraction);
+  };
+  ranks.together([&] {
+    if (blocks.small && turns >= 2 * Index{threads()}) {
+      parallel_for(turns, take_turn);
+    } else {
+      for (Index turn = 0; turn < turns; ++turn) take_turn(turn);
+    }
+  });
+
+  const Matrix all = ranks.gather(std::move(mine));
+  Matrix result(blocks.replications, blocks.outputs);
+  for (Index block = 0; block < total; ++block) {
+    result.middleRows(block * blocks.size, rows_of(block)) =
+        all.block(block / ranks.size() * blocks.size, block % ranks.size() * blocks.outputs,
+                  rows_of(block), blocks.outputs);
+  }
+  return result;
+}
+
+}  // namespace pwinfer

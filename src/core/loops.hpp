@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include "pwinfer/execution.hpp"
+
+namespace pwinfer {
+
+constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
+
+/// Calls `body(0)` to `body(count - 1)` on the threads, or in order inside another such loop.
+/// Rethrows the exception of the lowest index.
+void parallel_for(Index count, const std::function<void(Index)>& body);
+
+/// How replications are cut into blocks. The cut never depends on the ranks or threads.
+struct Blocks {
+  Index replications = 0;
+  Index size = 1;
+  Index outputs = 1;  ///< numbers for each replication
+  bool small = true;  ///< whether there is room for every thread to hold a block
+};
+
+/// Blocks that fill the SIMD lanes, and keep a batch on a space of `points` points small.
+Blocks blocks_for(Index replications, Index points, Index outputs = 1);
+
+/// Computes `count` replications from `first`, a row for each. It must be a pure function.
+using BlockFunction = std::function<Matrix(Index first, Index count)>;
+
+/// All replications, on every rank. Ranks take blocks in turn. Threads take whole blocks when
+/// those are small and many, and otherwise share the loops inside each.
+Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFunction& compute);
+
+}  // namespace pwinfer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cmath>
+
+namespace pwinfer {
+
+/// sign(x) |x|^p.
+inline double signed_power(double x, double p) {
+  if (p == 1) return x;
+  const double size = std::abs(x);
+  return std::copysign(p == 2 ? size * size : p == 0.5 ? std::sqrt(size) : std::pow(size, p), x);
+}
+
+/// The number sum * unit^p. Holding the unit apart keeps large orders within a double's range.
+struct PowerSum {
+  double sum = 0;
+  double unit = 1;
+
+  /// The number, as a multiple of other^p.
+  [[nodiscard]] double in_units_of(double other, double p) const {
+    return other == unit || sum == 0 ? sum : sum * std::pow(unit / other, p);
+  }
+
+  void add(const PowerSum& term, double p) {
+    if (term.unit != unit && term.sum != 0 && (sum == 0 || term.unit > unit)) {
+      *this = {in_units_of(term.unit, p), term.unit};
+    }
+    sum += term.in_units_of(unit, p);
+  }
+
+  /// The signed p-th root of the number, after dividing it by `count`.
+  [[nodiscard]] double root(double p, double count = 1) const {
+    return unit * signed_power(sum / count, 1 / p);
+  }
+};
+
+}  // namespace pwinfer

@@ -1,0 +1,27 @@
+#include "pwinfer/version.hpp"
+
+#include <fmt/core.h>
+#include <hwy/highway.h>
+
+#include <boost/version.hpp>
+
+#include "build_info.hpp"
+
+namespace pwinfer {
+
+std::string version() { return build_info::version; }
+
+Record build_facts() {
+  const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  return {{"program_version", version()},
+          {"commit", build_info::commit},
+          {"compiler", build_info::compiler},
+          {"boost_version", fmt::format("{}.{}.{}", BOOST_VERSION / 100000,
+                                        BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100)},
+          {"eigen_version",
+           fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION)},
+          {"highway_version", fmt::format("{}.{}.{}", HWY_MAJOR, HWY_MINOR, HWY_PATCH)},
+          {"instruction_set", hwy::TargetName(targets & -targets)}};
+}
+
+}  // namespace pwinfer

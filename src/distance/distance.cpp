@@ -1,0 +1,97 @@
+#include "pwinfer/distance.hpp"
+
+#include "core/require.hpp"
+#include "distance/sliced.hpp"
+
+namespace pwinfer {
+namespace {
+
+constexpr double sum_tolerance = 1e-6;
+
+void check_directions(const Batch& mass, const Batch& direction, Index count) {
+  require(direction.rows() == mass.rows() && direction.cols() == count &&
+              (mass.cols() == 1 || mass.cols() == count) && count > 0,
+          "directions of shape {} x {} do not match weights of shape {} x {}", direction.rows(),
+          direction.cols(), mass.rows(), mass.cols());
+  for (Index b = 0; b < count; ++b) {
+    const auto along = direction.col(b).array();
+    require(std::abs(along.sum()) <= sum_tolerance * std::max(along.abs().sum(), 1e-6),
+            "a direction must be finite and sum to zero");
+    // This is negative only where the mass is zero, to the precision of a double.
+    require((mass.col(std::min(b, mass.cols() - 1)).array() * 1e300 + along).minCoeff() >= 0,
+            "a direction must not take mass from an empty cell");
+  }
+}
+
+void validate_projections(const DistanceOptions& options, Index dimension) {
+  const Matrix& frames = options.projections;
+  const Vector& weights = options.projection_weights;
+  require(options.n_projections == 0, "give projections or n_projections, not both");
+  require(frames.cols() == dimension * options.k,
+          "each projection has {} numbers, but {} coordinates and k = {} need {}", frames.cols(),
+          dimension, options.k, dimension * options.k);
+  require(frames.allFinite() && frames.cwiseAbs().rowwise().maxCoeff().minCoeff() > 0,
+          "projections must be finite and not zero");
+  if (weights.size() == 0) return;
+  require(weights.size() == frames.rows(), "there are {} projections but {} weights for them",
+          frames.rows(), weights.size());
+  require(std::isfinite(weights.sum()) && weights.minCoeff() >= 0 && weights.sum() > 0,
+          "the projections' weights must be finite, non-negative and not all zero");
+}
+
+}  // namespace
+
+void Distance::check(const Batch& r, const Batch& s) const {
+  require(r.rows() == size_ && s.rows() == size_, "the space has {} points but {} and {} weights",
+          size_, r.rows(), s.rows());
+  require(r.cols() == s.cols() && r.cols() > 0, "the batches have {} and {} columns", r.cols(),
+          s.cols());
+  for (const Batch* batch : {&r, &s}) {
+    require(((batch->colwise().sum().array() - 1).abs() <= sum_tolerance).all() &&
+                batch->minCoeff() >= 0,
+            "weights must be non-negative and sum to one");
+  }
+}
+
+Vector Distance::values(const Batch& r, const Batch& s) const {
+  check(r, s);
+  return compute_values(r, s);
+}
+
+Vector Distance::derivatives(const Batch& r, const Batch& s, const Batch& g, const Batch& h) const {
+  check(r, s);
+  check_directions(r, g, g.cols());
+  check_directions(s, h, g.cols());
+  return compute_derivatives(r, s, g, h);
+}
+
+Estimate Distance::estimate(const Vector& r, const Vector& s, const Execution& execution) const {
+  check(r, s);
+  return compute_estimate(r, s, execution);
+}
+
+void validate(const DistanceOptions& options, Index dimension) {
+  require(options.p >= 1 && options.p <= limits::order, "p must be from 1 to {}, not {}",
+          limits::order, options.p);
+  require(options.k == 1, "k must be 1, not {}: projections are onto lines", options.k);
+  require(options.lambda == 0, "lambda must be 0 for this distance, not {}", options.lambda);
+  require(options.n_projections >= 0 && options.n_projections <= limits::projections,
+          "n_projections must be from 1 to {}, or 0 for automatic, not {}", limits::projections,
+          options.n_projections);
+  if (options.projections.size() > 0) validate_projections(options, dimension);
+}
+
+std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceOptions& options) {
+  validate_points(points);
+  validate(options, points.cols());
+  return prepare_sliced(points, options);
+}
+
+Estimate distance(const Samples& samples, const DistanceOptions& options,
+                  const Execution& execution) {
+  validate(samples);
+  return prepare_distance(samples.points, options)
+      ->estimate(normalized(samples.r), normalized(samples.s), execution);
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,26 @@
+// The laws as blocks of replications, for callers that schedule the blocks themselves.
+// The distance must outlive them.
+#pragma once
+
+#include "core/loops.hpp"
+#include "core/power_sum.hpp"
+#include "pwinfer/laws.hpp"
+
+namespace pwinfer {
+
+BlockFunction finite_sample_blocks(const Distance& distance, const Vector& r, const Vector& s,
+                                   Sizes sizes, std::optional<double> centre, std::uint64_t seed);
+
+BlockFunction limit_blocks(const Distance& distance, const Vector& r, const Vector& s, Sizes sizes,
+                           std::uint64_t seed);
+
+/// Runs blocks that give `outputs` numbers for each replication.
+Matrix replicate(const Distance& distance, Index count, const Execution& execution,
+                 const BlockFunction& compute, Index outputs = 1);
+
+/// Turns rooted derivatives of T into derivatives of W, at a distance of `value` > 0.
+inline Vector slopes_of_root(const Vector& derivatives, double value, double p) {
+  return derivatives.unaryExpr([=](double d) { return value / p * signed_power(d / value, p); });
+}
+
+}  // namespace pwinfer

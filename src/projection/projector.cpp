@@ -1,0 +1,106 @@
+#include "projection/projector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/loops.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "projection/projector.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pwinfer::HWY_NAMESPACE {
+namespace {
+
+constexpr Index panel_points = Projector::panel_points;
+
+template <Index Columns>
+HWY_INLINE void project_panel(const double* panel, const Eigen::Ref<const Matrix>& directions,
+                              Index first, double* out, Index stride) {
+  for (Index lane = 0; lane < panel_points; lane += 2 * lanes) {
+    std::array<Vec, 2 * Columns> sums;
+    for (Vec& sum : sums) sum = splat(0);
+    for (Index c = 0; c < directions.rows(); ++c) {
+      const Vec low = load(panel + c * panel_points + lane);
+      const Vec high = load(panel + c * panel_points + lane + lanes);
+      for (Index q = 0; q < Columns; ++q) {
+        const Vec factor = splat(directions(c, first + q));
+        sums[2 * q] = hn::MulAdd(factor, low, sums[2 * q]);
+        sums[2 * q + 1] = hn::MulAdd(factor, high, sums[2 * q + 1]);
+      }
+    }
+    for (Index q = 0; q < Columns; ++q) {
+      store(sums[2 * q], out + (first + q) * stride + lane);
+      store(sums[2 * q + 1], out + (first + q) * stride + lane + lanes);
+    }
+  }
+}
+
+}  // namespace
+
+// Eigen's product would be fixed at compile time to the oldest instruction set.
+void project_panels(const double* panels, Index padded_size,
+                    const Eigen::Ref<const Matrix>& directions, double* out) {
+  for (Index i = 0; i < padded_size; i += panel_points) {
+    const double* panel = panels + i * directions.rows();
+    Index q = 0;
+    for (; q + 4 <= directions.cols(); q += 4) {
+      project_panel<4>(panel, directions, q, out + i, padded_size);
+    }
+    for (; q < directions.cols(); ++q) project_panel<1>(panel, directions, q, out + i, padded_size);
+  }
+}
+
+}  // namespace pwinfer::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pwinfer {
+
+HWY_EXPORT(project_panels);
+
+Vector robust_centre(const Matrix& points) {
+  const Index stride = ceil_div(points.rows(), 255);
+  Vector centre(points.cols());
+  std::vector<double> some;
+  for (Index j = 0; j < points.cols(); ++j) {
+    some.clear();
+    for (Index i = 0; i < points.rows(); i += stride) some.push_back(points(i, j));
+    const auto middle = some.begin() + (std::ssize(some) - 1) / 2;
+    std::ranges::nth_element(some, middle);
+    centre[j] = *middle;
+  }
+  return centre;
+}
+
+Projector::Projector(const Matrix& points)
+    : size_(points.rows()),
+      dimension_(points.cols()),
+      panels_(ceil_div(size_, panel_points) * panel_points * dimension_) {
+  const Vector centre = robust_centre(points);
+  const Vector ranges = points.colwise().maxCoeff() - points.colwise().minCoeff();
+  const double diameter = ranges.stableNorm();
+  if (diameter > 1e-300) unit_ = std::ldexp(2, std::ilogb(diameter));
+  const double scale = 1 / unit_;
+  for (Index first = 0; first < size_; first += panel_points) {
+    const Index count = std::min(panel_points, size_ - first);
+    for (Index j = 0; j < dimension_; ++j) {
+      double* out = panels_.data() + first * dimension_ + j * panel_points;
+      for (Index i = 0; i < count; ++i) out[i] = (points(first + i, j) - centre[j]) * scale;
+    }
+  }
+}
+
+Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& directions,
+                                            Buffer& storage) const {
+  const Index padded = ceil_div(size_, panel_points) * panel_points;
+  double* out = room_for(storage, padded * directions.cols());
+  HWY_DYNAMIC_DISPATCH(project_panels)(panels_.data(), padded, directions, out);
+  return Eigen::Map<const Matrix>(out, padded, directions.cols()).topRows(size_);
+}
+
+}  // namespace pwinfer
+#endif

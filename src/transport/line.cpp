@@ -1,0 +1,150 @@
+#include "transport/line.hpp"
+
+#include "core/loops.hpp"
+#include "transport/line_solvers.hpp"
+
+namespace pwinfer {
+namespace {
+
+// The band's work grows with the square of the size, and merging is faster from about here.
+constexpr Index max_band_points = 256;
+
+bool band_suits(Index points, double p) {
+  return p == 1 || (points <= max_band_points && p <= max_plain_order);
+}
+
+// Lays out `count` columns in tiles. A single column is repeated, and so is the last to fill up.
+template <class Columns>
+Buffer tiled(const Columns& batch, Index count) {
+  const Index tiles = batch.size() == 0 ? 0 : ceil_div(count, tile_width);
+  Buffer buffer(tiles * tile_width * batch.rows());
+  for (Index b = 0; b < tiles * tile_width; ++b) {
+    double* lane = buffer.data() + b / tile_width * tile_width * batch.rows() + b % tile_width;
+    const Index column = std::min(b, batch.cols() - 1);
+    for (Index i = 0; i < batch.rows(); ++i) lane[i * tile_width] = batch(i, column);
+  }
+  return buffer;
+}
+
+std::vector<char> used_points(const Batch& mass, const Batch& direction) {
+  Vector size = Vector::Zero(mass.rows());
+  for (const Batch* batch : {&mass, &direction}) {
+    for (Index b = 0; b < batch->cols(); ++b) size += batch->col(b).cwiseAbs();
+  }
+  std::vector<char> used(size.size());
+  for (Index i = 0; i < size.size(); ++i) used[i] = static_cast<char>(size[i] > 0);
+  return used;
+}
+
+bool fills_empty_cell(const Batch& mass, const std::vector<char>& is_used) {
+  for (Index i = 0; i < mass.rows(); ++i) {
+    if (mass(i, 0) == 0 && is_used[i] != 0) return true;
+  }
+  return false;
+}
+
+void select_support(const Line& line, const std::vector<char>& is_used, Support& support) {
+  support.points.resize(line.size());
+  support.positions.resize(line.size(), line.weights.size());
+  Index kept = 0;
+  for (Index q = 0; q < line.weights.size(); ++q) {
+    kept = 0;
+    for (Index i = 0; i < line.size(); ++i) {
+      support.points[kept] = line.order[i];
+      support.positions(kept, q) = line.positions(i, q);
+      kept += is_used[line.order[i]];
+    }
+  }
+  support.points.resize(kept);
+}
+
+}  // namespace
+
+Line::Line(const Eigen::Ref<const Matrix>& projections, Vector direction_weights)
+    : positions(projections.rows(), projections.cols()), weights(std::move(direction_weights)) {
+  const Index middle = projections.cols() / 2;
+  order = sort_order({projections.col(middle).data(), static_cast<std::size_t>(size())},
+                     column_of(positions, middle));
+  for (Index q = 0; q < positions.cols(); ++q) {
+    if (q == middle) continue;
+    for (Index i = 0; i < size(); ++i) positions(i, q) = projections(order[i], q);
+  }
+}
+
+LineProblems::LineProblems(double p, const Batch& r, const Batch& s, const Batch& g, const Batch& h)
+    : p_(p), r_(r), s_(s), g_(g), h_(h), tolerance_(tie_tolerance(r.rows())) {
+  const bool fills_lanes = count() >= tile_width / 4;
+  if (fills_lanes && band_suits(r.rows(), p)) {
+    solver_ = Solver::band;
+    if (p == 1) {
+      tiles_ = {tiled(r - s, count()), {}, tiled(g - h, count()), {}};
+    } else {
+      tiles_ = {tiled(r, count()), tiled(s, count()), tiled(g, count()), tiled(h, count())};
+    }
+    return;
+  }
+  is_used_ = {used_points(r, g), used_points(s, h)};
+  if (fills_lanes && r.cols() == 1 && p <= max_plain_order && !fills_empty_cell(r, is_used_[0]) &&
+      !fills_empty_cell(s, is_used_[1])) {
+    solver_ = Solver::walk;
+    tiles_ = {Buffer(), Buffer(), tiled(g, count()), tiled(h, count())};
+  }
+}
+
+void LineProblems::prepare(Line& line, double p) {
+  if (band_suits(line.size(), p)) line.table = band_table(line, p);
+}
+
+double LineProblems::bytes(Index points, Index directions, double p) {
+  const Index table = p == 1 ? 1 : band_suits(points, p) ? points / 2 : 0;
+  return static_cast<double>(points) * static_cast<double>(4 + 8 * (directions + table)) + 200;
+}
+
+void LineProblems::solve(std::span<const Line> lines, std::span<PowerSum> sums) const {
+  if (solver_ == Solver::merge) {
+    for (const Line& line : lines) solve_by_merging(line, sums);
+    return;
+  }
+  std::vector<std::vector<Step>> walks;
+  if (solver_ == Solver::walk) {
+    for (const Line& line : lines) {
+      walks.push_back(plan_walk(line, r_.data(), s_.data(), p_, tolerance_));
+    }
+  }
+  for (Index first = 0; first < count(); first += tile_width) {
+    const auto start = [&](const Buffer& tiles) {
+      return tiles.empty() ? nullptr : tiles.data() + first * r_.rows();
+    };
+    const Tile tile{start(tiles_[0]), start(tiles_[1]), start(tiles_[2]), start(tiles_[3])};
+    std::array<double, tile_width> costs{};
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (solver_ == Solver::band) {
+        solve_band(lines[i], p_, tolerance_, tile, costs.data());
+      } else {
+        solve_walk(walks[i], tile, costs.data());
+      }
+    }
+    for (Index b = first; b < std::min(first + tile_width, count()); ++b) {
+      sums[b].add({costs[b - first]}, p_);
+    }
+  }
+}
+
+void LineProblems::solve_by_merging(const Line& line, std::span<PowerSum> sums) const {
+  thread_local std::array<Support, 2> supports;
+  select_support(line, is_used_[0], supports[0]);
+  select_support(line, is_used_[1], supports[1]);
+  for (Index b = 0; b < count(); ++b) {
+    const auto column = [b](const Batch& batch) {
+      return batch.size() == 0 ? nullptr : batch.col(std::min(b, batch.cols() - 1)).data();
+    };
+    for (Index q = 0; q < line.weights.size(); ++q) {
+      PowerSum cost = solve_merge({supports[0], column(r_), column(g_)},
+                                  {supports[1], column(s_), column(h_)}, q, p_, tolerance_);
+      cost.sum *= line.weights[q];
+      sums[b].add(cost, p_);
+    }
+  }
+}
+
+}  // namespace pwinfer
