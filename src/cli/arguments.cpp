@@ -1,0 +1,112 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/require.hpp"
+#include "pwinfer/version.hpp"
+
+namespace pwinfer {
+namespace {
+
+template <class Enum, class Target>
+void add_choice(CLI::App& app, const std::string& flag, Target& target, const std::string& help) {
+  const auto set = [&target, flag](const std::string& name) {
+    try {
+      target = named<Enum>(name);
+    } catch (const InputError& error) {
+      refuse("{}: {}", flag, error.what());
+    }
+  };
+  app.add_option_function<std::string>(flag, set, help + ": " + all_names<Enum>())
+      ->type_name("NAME");
+}
+
+// Lists take commas, never further words, so that files may follow them.
+template <class T>
+CLI::Option* add_list(CLI::App& app, const std::string& flag, std::vector<T>& target,
+                      const std::string& help) {
+  return app.add_option(flag, target, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+}
+
+void add_input_options(CLI::App& app, Arguments& arguments) {
+  InputOptions& input = arguments.input;
+  app.add_option("input", input.paths, "One or two tables; - is standard input")->required();
+  add_list(app, "--weights", input.weights,
+           "The column of counts or masses, or one for each sample");
+  app.add_option("--by", input.by, "The column that splits one table into groups");
+  add_list(app, "--groups", input.groups, "The two groups, if there are more");
+  add_list(app, "--columns", input.columns, "The coordinates (default: the numeric columns)");
+  add_list(app, "--exclude", input.exclude, "Columns that are not coordinates");
+  add_choice<Scale>(app, "--scale", arguments.scale, "Divide the coordinates by");
+  app.add_option("--bins", arguments.bins,
+                 "Move the points to the centres of this many bins an axis");
+  add_choice<Decimal>(app, "--decimal", input.format.decimal, "The decimal mark");
+  add_choice<Header>(app, "--header", input.format.header, "Whether the tables have a header");
+}
+
+void add_distance_options(CLI::App& app, Arguments& arguments) {
+  DistanceOptions& distance = arguments.distance;
+  add_choice<DistanceName>(app, "--distance", distance.name, "The distance (default: sliced)");
+  app.add_option("-p", distance.p, "The order, from 1")->capture_default_str();
+  app.add_option("-k", distance.k, "The dimension of the projection")->capture_default_str();
+  app.add_option("--lambda", distance.lambda, "Entropic regularisation, in the cost's units")
+      ->capture_default_str();
+  app.add_option("--n-projections", distance.n_projections,
+                 "The number of frames (default: exact, or an error under 0.2%)")
+      ->check(CLI::Range(Index{1}, limits::projections));
+  app.add_option("--projections", arguments.projections,
+                 "A table with one frame a row and an optional column weight");
+  app.add_option("--seed", distance.seed, "The random seed")->capture_default_str();
+  app.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
+                      const std::string& help) {
+  CLI::App& sub = *app.add_subcommand(name, help);
+  sub.add_option("--threads", arguments.threads,
+                 "Threads a rank (default: OMP_NUM_THREADS, else its cores)");
+  sub.callback([&arguments, command] { arguments.command = command; });
+  return sub;
+}
+
+}  // namespace
+
+Arguments parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App app("Inference with projection-based Wasserstein distances", "pwinfer");
+  app.set_version_flag("--version", "pwinfer " + version());
+  app.require_subcommand(0, 1);
+
+  CLI::App& distance =
+      add_command(app, arguments, Command::distance, "distance", "How far apart are two samples?");
+  add_input_options(distance, arguments);
+  add_distance_options(distance, arguments);
+
+  CLI::App& run = add_command(app, arguments, Command::run, "run", "Run a Monte Carlo study");
+  run.add_option("study", arguments.file, "A TOML study file")->required();
+  run.add_option("--output", arguments.run.output, "The HDF5 result (default: the study's name)");
+  run.add_flag("--force", arguments.run.force, "Replace an existing result");
+
+  CLI::App& show = add_command(app, arguments, Command::show, "show", "Print a result's summary");
+  show.add_option("result", arguments.file, "An HDF5 result")->required();
+  CLI::Option* json = show.add_flag("--json", arguments.json, "Print one JSON object");
+  show.add_flag("--csv", arguments.csv, "Print the table as CSV")->excludes(json);
+
+  try {
+    app.parse(count, words);
+    require(arguments.command != Command::help, "give a command; --help lists them");
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    arguments.command = Command::help;
+    arguments.help = text.str();
+  } catch (const CLI::ParseError& error) {
+    refuse("{}; see --help", error.what());
+  }
+  return arguments;
+}
+
+}  // namespace pwinfer

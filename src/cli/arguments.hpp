@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "pwinfer/input.hpp"
+#include "pwinfer/study.hpp"
+
+namespace pwinfer {
+
+enum class Command { help, distance, run, show };
+enum class Scale { none, sd };
+
+template <>
+inline constexpr auto names<Scale> = std::array{"none", "sd"};
+
+struct Arguments {
+  Command command = Command::help;
+  std::string help;  ///< the text for --help or --version
+  std::optional<int> threads;
+  bool json = false;
+  bool csv = false;
+
+  InputOptions input;
+  std::optional<Scale> scale;
+  std::optional<Index> bins;
+  DistanceOptions distance;
+  std::string projections;
+
+  std::string file;  ///< the study to run, or the result to show
+  RunOptions run;
+};
+
+/// Throws an InputError on bad usage.
+Arguments parse_arguments(int count, const char* const* words);
+
+}  // namespace pwinfer

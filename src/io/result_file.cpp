@@ -1,0 +1,108 @@
+#include "io/result_file.hpp"
+
+#include <fmt/chrono.h>
+
+#include "core/require.hpp"
+#include "pwinfer/study.hpp"
+#include "pwinfer/version.hpp"
+
+namespace pwinfer {
+namespace {
+
+constexpr Index format_version = 1;
+
+std::string timestamp(std::chrono::system_clock::time_point time) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
+}
+
+void append(Record& record, const Record& more) {
+  record.insert(record.end(), more.begin(), more.end());
+}
+
+Summary summary_in(const Hdf5File& file) {
+  Summary summary{file.read_attributes("/"), {}};
+  const Value* type = find(summary.attributes, "filetype");
+  const Value* version = find(summary.attributes, "format_version");
+  require(type != nullptr && *type == Value("pwinfer") && version != nullptr,
+          "it is not a pwinfer result");
+  require(*version == Value(format_version), "its format is newer than this program's: upgrade");
+  for (const std::string& name : file.children("/summary")) {
+    const std::vector<Value> column = file.read_column("/summary/" + name);
+    if (summary.rows.empty()) summary.rows.resize(column.size());
+    require(column.size() == summary.rows.size(), "its summary's columns differ in length");
+    for (std::size_t i = 0; i < column.size(); ++i) summary.rows[i].emplace_back(name, column[i]);
+  }
+  require(!summary.rows.empty(), "its summary is empty");
+  return summary;
+}
+
+}  // namespace
+
+ResultWriter::ResultWriter(const std::filesystem::path& path)
+    : path_(path), staged_(path), file_(Hdf5File::create(staged_.path())) {
+  writing([&] { file_.add_group("/cells"); });
+}
+
+void ResultWriter::writing(const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), error.what()));
+  }
+}
+
+void ResultWriter::add(const CellResult& cell) {
+  const std::string group = fmt::format("/cells/{}", rows_.size());
+  writing([&] {
+    file_.add_group(group);
+    file_.write_attributes(group, cell.attributes);
+    for (const Dataset& dataset : cell.datasets) {
+      const std::string path = group + "/" + dataset.name;
+      const auto [first, is_new] = stored_.emplace(dataset.identity, path);
+      if (is_new) {
+        file_.write_numbers(path, *dataset.values, dataset.is_matrix);
+      } else {
+        file_.add_link(path, first->second);
+      }
+    }
+  });
+  Record row{{"cell", std::ssize(rows_)}};
+  append(row, cell.attributes);
+  append(row, cell.results);
+  rows_.push_back(std::move(row));
+}
+
+Summary ResultWriter::finish(Record attributes, const Ranks& ranks) {
+  const auto now = std::chrono::system_clock::now();
+  append(attributes, {{"filetype", "pwinfer"},
+                      {"format_version", format_version},
+                      {"hdf5_version", hdf5_version()},
+                      {"ranks", Index{ranks.size()}},
+                      {"threads", Index{threads()}},
+                      {"started", timestamp(started_)},
+                      {"finished", timestamp(now)},
+                      {"seconds", std::chrono::duration<double>(now - started_).count()}});
+  append(attributes, build_facts());
+  writing([&] {
+    file_.write_attributes("/", attributes);
+    file_.add_group("/summary");
+    for (const auto& entry : rows_.at(0)) {
+      std::vector<Value> column;
+      for (const Record& row : rows_) column.push_back(*find(row, entry.first));
+      file_.write_column("/summary/" + entry.first, column);
+    }
+    file_.close();
+    staged_.publish();
+  });
+  return {std::move(attributes), std::move(rows_)};
+}
+
+Summary read_summary(const std::filesystem::path& result_file) {
+  try {
+    return summary_in(Hdf5File::open(result_file));
+  } catch (const std::exception& error) {
+    refuse("cannot read {}: {}", result_file.string(), error.what());
+  }
+}
+
+}  // namespace pwinfer

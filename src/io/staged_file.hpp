@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+
+namespace pwinfer {
+
+/// A file that appears whole or not at all: it is written under another name and then renamed.
+class StagedFile {
+ public:
+  /// Throws an InputError at once if the target cannot be written.
+  explicit StagedFile(std::filesystem::path target);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  /// Where to write.
+  [[nodiscard]] const std::filesystem::path& path() const { return staged_; }
+
+  /// Moves the closed file into place, durably.
+  void publish() const;
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path staged_;
+};
+
+}  // namespace pwinfer

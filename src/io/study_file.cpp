@@ -1,0 +1,195 @@
+#include "io/study_file.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "core/random.hpp"
+#include "io/sweep.hpp"
+#include "pwinfer/input.hpp"
+
+namespace pwinfer {
+namespace {
+
+// Every key, with a value of its type. Cells that can share work are neighbours in this order.
+Record known_keys() {
+  const Value whole = Index{};
+  const Value real = 0.0;
+  const Value text = std::string();
+  return {{"kind", text},
+          {"seed", whole},
+          {"replications", whole},
+          {"limit_draws", whole},
+          {"population.space", text},
+          {"population.size", whole},
+          {"population.separation", real},
+          {"distance.name", text},
+          {"distance.p", real},
+          {"distance.k", whole},
+          {"distance.lambda", real},
+          {"distance.n_projections", whole},
+          {"distance.projections", text},
+          {"sampling.n", whole},
+          {"sampling.m", whole},
+          {"inference.resamples", whole},
+          {"inference.resample_exponent", real}};
+}
+
+class StudyReader {
+ public:
+  StudyReader(const TextFile& file, const Ranks& ranks)
+      : sweep_(file, known_keys()),
+        folder_(std::filesystem::path(file.name).parent_path()),
+        ranks_(ranks) {}
+
+  Study read() {
+    study_.kind = choice<StudyKind>("kind");
+    study_.seed = bounded<Index>("seed", 1, 0, std::numeric_limits<Index>::max());
+    study_.replications = bounded<Index>("replications", 20'000, 1, limits::replications);
+    study_.limit_draws =
+        bounded<Index>("limit_draws", study_.replications, 1, limits::replications);
+    do {
+      parameters_.clear();
+      study_.cells.push_back(read_cell());
+    } while (sweep_.advance());
+    for (const auto& entry : known_keys()) {
+      require(!sweep_.has(entry.first) || used_.contains(entry.first),
+              "{}: {} has no meaning in this study", sweep_.place(entry.first), entry.first);
+    }
+    study_.resolved = sweep_.resolved(defaults_);
+    study_.fingerprint = data_key_.with(study_.resolved).bits();
+    return std::move(study_);
+  }
+
+ private:
+  // Reads a key and records it as a parameter of the cell.
+  template <class T>
+  T parameter(const std::string& key, std::optional<T> fallback = {}) {
+    const std::optional<T> given = sweep_.get<T>(key);
+    require(given || fallback, "{}: {} is missing", sweep_.place(key), key);
+    if (used_.insert(key).second && !given) defaults_.emplace_back(key, *fallback);
+    parameters_.emplace_back(key.substr(key.find('.') + 1), given ? *given : *fallback);
+    return given ? *given : *fallback;
+  }
+
+  // The same for a default that differs between cells, which the resolved text must leave open.
+  template <class T>
+  T derived(const std::string& key, T fallback) {
+    used_.insert(key);
+    return parameter<T>(key, fallback);
+  }
+
+  template <class T>
+  T checked(const std::string& key, T value, T least, T most) const {
+    require(value >= least && value <= most, "{}: {} must be from {} to {}, not {}",
+            sweep_.place(key), key, least, most, value);
+    return value;
+  }
+
+  template <class T>
+  T bounded(const std::string& key, std::optional<T> fallback, T least, T most) {
+    return checked(key, parameter<T>(key, fallback), least, most);
+  }
+
+  template <class Enum>
+  Enum choice(const std::string& key, std::optional<Enum> fallback = {}) {
+    const auto name =
+        parameter<std::string>(key, fallback ? std::optional(name_of(*fallback)) : std::nullopt);
+    return sweep_.at(key, [&] { return named<Enum>(name); });
+  }
+
+  [[nodiscard]] std::string beside_study(const std::string& path) const {
+    return (folder_.empty() && path == "-" ? "." / std::filesystem::path(path) : folder_ / path)
+        .string();
+  }
+
+  const Input& space_file(const std::string& path) {
+    auto found = space_files_.find(path);
+    if (found == space_files_.end()) {
+      Input input = sweep_.at("population.space", [&] {
+        return read_input({.paths = {beside_study(path)}, .weights = {"r", "s"}}, ranks_);
+      });
+      require(input.groups[0].dropped == 0, "{}: {} has missing values",
+              sweep_.place("population.space"), path);
+      data_key_ = data_key_.with(input.samples.points).with(input.samples.r).with(input.samples.s);
+      spaces_[path] = std::make_shared<const Samples>(std::move(input.samples));
+      found = space_files_.emplace(path, std::move(input)).first;
+    }
+    return found->second;
+  }
+
+  // Returns the names of the coordinates.
+  std::vector<std::string> read_space(SpaceOptions& space) {
+    space.name = parameter<std::string>("population.space");
+    if (!is_built_in(space.name)) {
+      std::vector<std::string> columns = space_file(space.name).columns;
+      space.file = spaces_[space.name];
+      parameters_.emplace_back("size", space.file->points.rows());
+      return columns;
+    }
+    space.size = parameter<Index>("population.size");
+    return std::vector<std::string>(
+        sweep_.at("population.size", [&] { return checked_dimension(space); }));
+  }
+
+  std::shared_ptr<const DistanceOptions> read_distance(const std::vector<std::string>& columns) {
+    const auto first = std::ssize(parameters_);
+    DistanceOptions options;
+    options.seed = study_.seed;
+    options.name = choice<DistanceName>("distance.name", options.name);
+    options.p = bounded<double>("distance.p", options.p, 1, limits::order);
+    options.k = bounded<Index>("distance.k", options.k, 1, std::ssize(columns));
+    options.lambda = parameter<double>("distance.lambda", options.lambda);
+    options.n_projections = bounded<Index>("distance.n_projections", 0, 0, limits::projections);
+    const auto path = derived<std::string>("distance.projections", "");
+
+    auto& shared = distances_[{Record(parameters_.begin() + first, parameters_.end()), columns}];
+    if (shared) return shared;
+    if (!path.empty()) {
+      sweep_.at("distance.projections",
+                [&] { read_projections(beside_study(path), columns, options, {}, ranks_); });
+      data_key_ = data_key_.with(options.projections).with(options.projection_weights);
+    }
+    sweep_.at("distance", [&] { validate(options, std::ssize(columns)); });
+    return shared = std::make_shared<const DistanceOptions>(std::move(options));
+  }
+
+  Cell read_cell() {
+    Cell cell;
+    const std::vector<std::string> columns = read_space(cell.space);
+    cell.separation = bounded<double>("population.separation", 1, 0, 1);
+    cell.distance = read_distance(columns);
+    cell.sizes.n = bounded<Index>("sampling.n", {}, 1, limits::sample_size);
+    cell.sizes.m =
+        checked<Index>("sampling.m", derived("sampling.m", cell.sizes.n), 1, limits::sample_size);
+    if (study_.kind == StudyKind::bootstrap) {
+      const std::string key = "inference.resample_exponent";
+      cell.resamples =
+          bounded<Index>("inference.resamples", cell.resamples, 1, limits::replications);
+      cell.resample_exponent = derived(key, cell.separation == 0 ? 0.5 : 1.0);
+      sweep_.at(key, [&] { return resample_sizes(cell.sizes, *cell.resample_exponent); });
+    }
+    cell.parameters = parameters_;
+    return cell;
+  }
+
+  Sweep sweep_;
+  std::filesystem::path folder_;
+  const Ranks& ranks_;
+  Study study_;
+  Record parameters_;
+  Record defaults_;
+  std::set<std::string> used_;
+  Key data_key_{0, "study"};
+  std::map<std::string, Input> space_files_;
+  std::map<std::string, std::shared_ptr<const Samples>> spaces_;
+  std::map<std::pair<Record, std::vector<std::string>>, std::shared_ptr<const DistanceOptions>>
+      distances_;
+};
+
+}  // namespace
+
+Study parse_study(const TextFile& file, const Ranks& ranks) {
+  return StudyReader(file, ranks).read();
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "io/text.hpp"
+
+namespace pwinfer {
+
+/// Splits delimited text into records, and skips the empty ones. The separator ' ' stands for any
+/// run of spaces and tabs.
+class RecordReader {
+ public:
+  RecordReader(const TextFile& file, char separator);
+
+  /// Moves to the next record. Returns false at the end, and throws on a misplaced quote.
+  bool next();
+
+  /// The record's cells, valid until the next call.
+  [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
+  /// The line on which the record starts, from 1.
+  [[nodiscard]] Index line() const { return record_line_; }
+
+ private:
+  std::string_view take_line();
+  void split_plain(std::string_view line);
+  void split_quoted(std::string_view line);
+
+  const TextFile& file_;
+  char separator_;
+  std::string_view rest_;
+  std::size_t to_line_feed_ = 0;
+  Index line_ = 0;
+  Index record_line_ = 0;
+  std::vector<std::string> unquoted_;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace pwinfer

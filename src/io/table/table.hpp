@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "io/text.hpp"
+#include "pwinfer/input.hpp"
+
+namespace pwinfer {
+
+struct Column {
+  std::string name;
+  std::vector<double> numbers;       ///< NaN for a missing value or a word
+  std::vector<std::uint32_t> codes;  ///< empty if there is no word, else 1 + its index, or 0
+  std::vector<std::string> words;
+  Index number_count = 0;
+  Index word_count = 0;
+  std::string doubt;  ///< why its numbers cannot be trusted; an error only if they are used
+
+  /// The word in that row, or null.
+  [[nodiscard]] const std::string* word(Index row) const {
+    return codes.empty() || codes[row] == 0 ? nullptr : &words[codes[row] - 1];
+  }
+
+  /// Whether it is mostly words. A few numbers among them do not make it a coordinate.
+  [[nodiscard]] bool is_text() const { return word_count > 9 * number_count; }
+};
+
+struct Table {
+  std::string name;
+  bool has_header = false;
+  Index title_lines = 0;
+  std::vector<Column> columns;
+  std::vector<Index> lines;  ///< of each row in the file
+
+  [[nodiscard]] Index rows() const { return std::ssize(lines); }
+
+  /// The column of that name, in any letter case if none matches exactly; or null.
+  [[nodiscard]] const Column* find(std::string_view column) const;
+  /// The same, or an error that lists the columns.
+  [[nodiscard]] const Column& at(std::string_view column) const;
+
+  /// The number in that row, or NaN if it is missing. Anything else is an error with its line.
+  [[nodiscard]] double number(const Column& column, Index row) const;
+};
+
+Table parse_table(const TextFile& file, const TableFormat& format);
+
+/// Up to 30 of the items, for a message.
+std::string listed(std::span<const std::string> items);
+
+}  // namespace pwinfer

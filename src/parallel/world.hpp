@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "pwinfer/execution.hpp"
+
+namespace pwinfer {
+
+/// The ranks that a launcher started, or this process alone. MPI ends with the returned object.
+std::unique_ptr<Ranks> join_world();
+
+}  // namespace pwinfer
