@@ -1,0 +1,18 @@
+"""Runs the named benchmarks, or all, and prints a Markdown table."""
+
+import contextlib
+import sys
+import tempfile
+
+import sliced
+
+BENCHMARKS = {work.__name__: work for module in (sliced,) for work in module.BENCHMARKS}
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"unknown benchmarks {sorted(unknown)}; there are {list(BENCHMARKS)}")
+    print("| Case | pwinfer | Peer | Its time | Ratio |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name in names:
+            BENCHMARKS[name]()

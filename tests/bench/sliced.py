@@ -1,0 +1,87 @@
+"""The sliced distance: a study's replications, parallel runs, and large files."""
+
+import h5py
+import numpy as np
+import ot
+import pandas as pd
+from timing import pwinfer, report, run_study, seconds
+
+N = 1000
+DIRECTIONS = 50
+
+
+def grid_study(p, replications, sizes=N):
+    return f"""kind = "convergence"
+replications = {replications}
+limit_draws = 1000
+population = {{ space = "grid", size = 7 }}
+distance.p = {p}
+sampling.n = {sizes}
+"""
+
+
+def batched_numpy(points, r, s, random, replications, batch=250):
+    """p = 1 with one sort. A matrix product gives every cumulative sum of a batch."""
+    angles = random.uniform(0, np.pi, DIRECTIONS)
+    projections = points @ np.array([np.cos(angles), np.sin(angles)])
+    ranks = projections.argsort(axis=0).argsort(axis=0)
+    below = (ranks[:, :, None] <= np.arange(len(points) - 1)).reshape(len(points), -1).astype(float)
+    gaps = np.diff(np.sort(projections, axis=0), axis=0).T.ravel() / (DIRECTIONS * N)
+    values = []
+    for _ in range(replications // batch):
+        sums = (random.multinomial(N, r, batch) - random.multinomial(N, s, batch)) @ below
+        values.append(np.abs(sums, out=sums) @ gaps)
+    return np.concatenate(values)
+
+
+def study():
+    """Our time is that of the whole process, with start-up and the result file."""
+    random = np.random.default_rng(1)
+    for p in (1, 2):
+        count = 1_000_000
+        ours = seconds(lambda p=p, count=count: run_study(grid_study(p, count))) / count
+        with h5py.File("study.h5") as file:
+            points, r, s = (file["cells/0"][name][()] for name in ("points", "r", "s"))
+
+        def pot(p=p, points=points, r=r, s=s):
+            for _ in range(300):
+                a, b = random.multinomial(N, r) / N, random.multinomial(N, s) / N
+                ot.sliced_wasserstein_distance(points, points, a, b, DIRECTIONS, p)
+
+        case = f"replication, 7 x 7 grid, p = {p}"
+        report(case, ours, "POT, 50 directions", seconds(pot) / 300)
+        if p == 1:
+            numpy = seconds(lambda x=points, r=r, s=s: batched_numpy(x, r, s, random, 20_000))
+            report(case, ours, "batched NumPy, 50 directions", numpy / 20_000)
+
+
+def scaling():
+    text = grid_study(2, 500_000, [25, 50, 100, 200, 500, 1000, 2000, 5000])
+    case = "study of 4 million replications"
+    alone = seconds(lambda: run_study(text))
+    report(f"{case}, 2 threads", seconds(lambda: run_study(text, threads=2)), "1 thread", alone)
+    alone = seconds(lambda: run_study(text, ranks=1))
+    report(f"{case}, 2 ranks", seconds(lambda: run_study(text, ranks=2)), "1 rank", alone)
+
+
+def files():
+    random = np.random.default_rng(2)
+    for rows, dimension in ((1000, 3), (100_000, 50)):
+        for name, shift in (("a.csv", 0), ("b.csv", 0.1)):
+            cloud = pd.DataFrame(random.normal(shift, size=(rows, dimension))).add_prefix("x")
+            cloud.to_csv(name, index=False)
+
+        def peer():
+            x, y = pd.read_csv("a.csv").to_numpy(), pd.read_csv("b.csv").to_numpy()
+            ot.sliced_wasserstein_distance(x, y, n_projections=100)
+
+        ours = seconds(lambda: pwinfer("distance", "a.csv", "b.csv", "--n-projections", 100))
+        report(
+            f"`distance`, {rows:,} rows a side, d = {dimension}",
+            ours,
+            "pandas and POT",
+            seconds(peer),
+        )
+
+
+BENCHMARKS = [study, scaling, files]

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <hwy/targets.h>
+
+#include "core/random.hpp"
+#include "pwinfer/error.hpp"
+#include "pwinfer/samples.hpp"
+#include "support/lp_oracle.hpp"
+
+namespace pwinfer {
+
+inline Vector vec(std::initializer_list<double> values) {
+  return Eigen::Map<const Vector>(values.begin(), std::ssize(values));
+}
+
+inline Index below(Index bound, Stream& stream) { return stream() % bound; }
+
+/// `total` observations thrown into `size` cells.
+inline Vector random_counts(Index size, Index total, Stream& stream) {
+  Vector counts = Vector::Zero(size);
+  for (Index i = 0; i < total; ++i) counts[below(size, stream)] += 1;
+  return counts;
+}
+
+/// The weights of the reference values: r_i = i + 1 and s_i = (i^2 mod 11) + 1.
+inline Samples with_reference_weights(const Matrix& points) {
+  Samples samples{points, Vector(points.rows()), Vector(points.rows())};
+  for (Index i = 0; i < points.rows(); ++i) {
+    samples.r[i] = static_cast<double>(i + 1);
+    samples.s[i] = static_cast<double>(i * i % 11 + 1);
+  }
+  return samples;
+}
+
+/// The optimum of a transport problem whose masses and costs are whole numbers.
+inline double lp_cost(const Vector& r, const Vector& s, const Matrix& costs) {
+  return static_cast<double>(lp_optimum({r.begin(), r.end()}, {s.begin(), s.end()},
+                                        [&](int i, int j) { return std::llround(costs(i, j)); }));
+}
+
+/// Its one-sided derivative. The optimum is piecewise linear, so a short step gives it exactly.
+inline double lp_slope(const Vector& r, const Vector& s, const Vector& g, const Vector& h,
+                       const Matrix& costs) {
+  const double scale = 2 * (g.lpNorm<1>() + h.lpNorm<1>()) + 1;
+  return lp_cost(scale * r + g, scale * s + h, costs) - scale * lp_cost(r, s, costs);
+}
+
+/// A seeded property test on inputs drawn from a stream. A failure reports the stream's seed.
+void for_all(int cases, const std::function<void(Stream&)>& property);
+
+/// Runs `test` once for each instruction set that this machine has.
+template <class Test>
+void on_every_target(Test test) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    test();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+inline auto refuses(const std::string& message) {
+  return testing::ThrowsMessage<InputError>(testing::HasSubstr(message));
+}
+
+}  // namespace pwinfer
