@@ -4,6 +4,7 @@ project(pwinfer VERSION 0.1.0 LANGUAGES C CXX
 
 option(PWINFER_TESTS "Build the tests and benchmarks" OFF)
 option(PWINFER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PWINFER_FUZZ "Build the fuzzers, with Clang" OFF)
 option(PWINFER_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -11,3 +11,7 @@ if(PWINFER_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
+
+if(PWINFER_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

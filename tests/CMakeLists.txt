@@ -29,3 +29,8 @@ endforeach()
 
 add_executable(pwinfer_bench EXCLUDE_FROM_ALL bench/kernels.cpp)
 target_link_libraries(pwinfer_bench PRIVATE pwinfer pwinfer_internals benchmark::benchmark_main)
+
+foreach(reader table study)
+  add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzz/${reader}.cpp)
+  target_link_libraries(fuzz_${reader} PRIVATE pwinfer pwinfer_internals -fsanitize=fuzzer)
+endforeach()

@@ -45,6 +45,9 @@ class Distance {
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] double p() const { return p_; }
 
+  /// How many random frames `values` and `derivatives` average over; 0 if they are exact.
+  [[nodiscard]] virtual Index random_frames() const { return 0; }
+
   /// Throws an InputError unless `r` and `s` are equally many probability vectors on the space.
   void check(const Batch& r, const Batch& s) const;
 

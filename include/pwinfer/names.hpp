@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <string>
 #include <string_view>
 
@@ -30,8 +32,9 @@ std::string all_names() {
 
 template <class Enum>
 Enum named(std::string_view name) {
+const auto lower = [](unsigned char c) { return std::tolower(c); };
   for (std::size_t i = 0; i < names<Enum>.size(); ++i) {
-    if (name == names<Enum>[i]) return static_cast<Enum>(i);
+    if (std::ranges::equal(name, std::string_view(names<Enum>[i]), {}, lower)) return static_cast<Enum>(i);
   }
   throw InputError("'" + std::string(name) + "' is not one of " + all_names<Enum>());
 }

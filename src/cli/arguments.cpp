@@ -22,13 +22,13 @@ void add_choice(CLI::App& app, const std::string& flag, Target& target, const st
 }
 
 // Lists take commas, never further words, so that files may follow them.
-template <class T>
-CLI::Option* add_list(CLI::App& app, const std::string& flag, std::vector<T>& target,
-                      const std::string& help) {
-  return app.add_option(flag, target, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+void as_list(CLI::Option* option) {
+  option->delimiter(',')->allow_extra_args(false)->type_name("A,B");
+}
+
+void add_list(CLI::App& app, const std::string& flag, std::vector<std::string>& target,
+              const std::string& help) {
+  as_list(app.add_option(flag, target, help));
 }
 
 void add_input_options(CLI::App& app, Arguments& arguments) {
@@ -40,15 +40,16 @@ void add_input_options(CLI::App& app, Arguments& arguments) {
   add_list(app, "--groups", input.groups, "The two groups, if there are more");
   add_list(app, "--columns", input.columns, "The coordinates (default: the numeric columns)");
   add_list(app, "--exclude", input.exclude, "Columns that are not coordinates");
-  add_choice<Scale>(app, "--scale", arguments.scale, "Divide the coordinates by");
-  app.add_option("--bins", arguments.bins,
+  add_choice<Scale>(app, "--scale", arguments.options.preparation.scale,
+                    "Divide the coordinates by");
+  app.add_option("--bins", arguments.options.preparation.bins,
                  "Move the points to the centres of this many bins an axis");
   add_choice<Decimal>(app, "--decimal", input.format.decimal, "The decimal mark");
   add_choice<Header>(app, "--header", input.format.header, "Whether the tables have a header");
 }
 
 void add_distance_options(CLI::App& app, Arguments& arguments) {
-  DistanceOptions& distance = arguments.distance;
+  DistanceOptions& distance = arguments.options.distance;
   add_choice<DistanceName>(app, "--distance", distance.name, "The distance (default: sliced)");
   app.add_option("-p", distance.p, "The order, from 1")->capture_default_str();
   app.add_option("-k", distance.k, "The dimension of the projection")->capture_default_str();
@@ -61,6 +62,29 @@ void add_distance_options(CLI::App& app, Arguments& arguments) {
                  "A table with one frame a row and an optional column weight");
   app.add_option("--seed", distance.seed, "The random seed")->capture_default_str();
   app.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+void add_inference_options(CLI::App& app, CompareOptions& options) {
+  InferenceOptions& inference = options.inference;
+  const auto set_sizes = [&options](const std::vector<Index>& sizes) {
+    require(sizes.size() == 2, "--sizes takes two numbers, as in --sizes 120,80");
+    options.preparation.sizes = {sizes[0], sizes[1]};
+  };
+  as_list(app.add_option_function<std::vector<Index>>(
+      "--sizes", set_sizes, "The sample sizes, when the weights are not counts"));
+  add_choice<TestMethod>(app, "--test", inference.test, "The test (default: permutation)");
+  add_choice<IntervalMethod>(app, "--interval", inference.interval,
+                             "The interval (default: slope)");
+  app.add_option("--resamples", inference.resamples, "Draws for the test, and for the interval")
+      ->capture_default_str();
+  app.add_option("--resample-exponent", inference.resample_exponent,
+                 "For bootstrap (default: 0.5 for the test, 1 for the interval)");
+  app.add_option("--level", inference.level, "The interval's level")->capture_default_str();
+}
+
+void add_output_options(CLI::App& app, RunOptions& options, const std::string& help) {
+  app.add_option("--output", options.output, help)->type_name("F.h5");
+  app.add_flag("--force", options.force, "Replace an existing result");
 }
 
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
@@ -85,10 +109,16 @@ Arguments parse_arguments(int count, const char* const* words) {
   add_input_options(distance, arguments);
   add_distance_options(distance, arguments);
 
+  CLI::App& compare = add_command(app, arguments, Command::compare, "compare",
+                                  "Do two samples differ, by how much, and where?");
+  add_input_options(compare, arguments);
+  add_distance_options(compare, arguments);
+  add_inference_options(compare, arguments.options);
+  add_output_options(compare, arguments.run, "Also store the result with every replicate");
+
   CLI::App& run = add_command(app, arguments, Command::run, "run", "Run a Monte Carlo study");
   run.add_option("study", arguments.file, "A TOML study file")->required();
-  run.add_option("--output", arguments.run.output, "The HDF5 result (default: the study's name)");
-  run.add_flag("--force", arguments.run.force, "Replace an existing result");
+  add_output_options(run, arguments.run, "The HDF5 result (default: the study's name)");
 
   CLI::App& show = add_command(app, arguments, Command::show, "show", "Print a result's summary");
   show.add_option("result", arguments.file, "An HDF5 result")->required();

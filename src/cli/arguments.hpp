@@ -2,16 +2,13 @@
 
 #include <optional>
 
+#include "pwinfer/compare.hpp"
 #include "pwinfer/input.hpp"
 #include "pwinfer/study.hpp"
 
 namespace pwinfer {
 
-enum class Command { help, distance, run, show };
-enum class Scale { none, sd };
-
-template <>
-inline constexpr auto names<Scale> = std::array{"none", "sd"};
+enum class Command { help, distance, compare, run, show };
 
 struct Arguments {
   Command command = Command::help;
@@ -21,9 +18,7 @@ struct Arguments {
   bool csv = false;
 
   InputOptions input;
-  std::optional<Scale> scale;
-  std::optional<Index> bins;
-  DistanceOptions distance;
+  CompareOptions options;
   std::string projections;
 
   std::string file;  ///< the study to run, or the result to show

@@ -50,6 +50,8 @@ std::string execute(const Arguments& arguments, const Ranks& ranks) {
   switch (arguments.command) {
     case Command::distance:
       return distance_command(arguments, execution);
+    case Command::compare:
+      return compare_command(arguments, execution);
     case Command::run:
       return run_command(arguments, execution);
     case Command::show:

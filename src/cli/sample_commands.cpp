@@ -1,39 +1,60 @@
 #include "cli/sample_commands.hpp"
 
-#include "cli/sample_report.hpp"
+#include "cli/comparison_report.hpp"
+#include "core/require.hpp"
+#include "io/comparison_file.hpp"
 
 namespace pwinfer {
 namespace {
 
-Data read_data(const Arguments& arguments, const Ranks& ranks) {
-  Data data{read_input(arguments.input, ranks), arguments.distance};
+Request read_request(const Arguments& arguments, const Ranks& ranks) {
+  Request request{read_input(arguments.input, ranks), arguments.options,
+                  !arguments.input.weights.empty()};
+  DistanceOptions& distance = request.options.distance;
   if (!arguments.projections.empty()) {
-    read_projections(arguments.projections, data.input.columns, data.options,
+    read_projections(arguments.projections, request.input.columns, distance,
                      {arguments.input.format.decimal}, ranks);
   }
-  Samples& samples = data.input.samples;
-  validate(data.options, samples.points.cols());
-  samples = merge_repeats(samples);
-  if (arguments.scale == Scale::sd) samples = standardized(std::move(samples));
-  if (arguments.bins) {
-    Binned result = binned(samples, *arguments.bins, data.options.p);
-    samples = std::move(result.samples);
-    data.moved = result.moved;
-  }
-  return data;
+  validate(distance, request.input.samples.points.cols());
+  return request;
 }
 
 }  // namespace
 
 std::string distance_command(const Arguments& arguments, const Execution& execution) {
-  const Data data = read_data(arguments, *execution.ranks);
-  Estimate estimate;
-  execution.ranks->on_root(
-      [&] { estimate = distance(data.input.samples, data.options, execution); });
-  if (arguments.json) return to_text(estimate_json(data, arguments, estimate));
-  return describe_data(data, arguments) + "\n" +
-         labelled("Distance", describe_value(data.options, estimate)) +
-         labelled("Method", describe_method(data.options, estimate));
+  Request request = read_request(arguments, *execution.ranks);
+  const CompareOptions& options = request.options;
+  std::string report;
+  execution.ranks->on_root([&] {
+    const Binned data = prepare_samples(std::exchange(request.input.samples, {}),
+                                        options.preparation, options.distance.p);
+    const Estimate estimate = distance(data.samples, options.distance, execution);
+    report = arguments.json ? to_text(estimate_json(request, data, estimate))
+                            : estimate_text(request, data, estimate);
+  });
+  return report;
+}
+
+std::string compare_command(const Arguments& arguments, const Execution& execution) {
+  const Ranks& ranks = *execution.ranks;
+  const Request request = read_request(arguments, ranks);
+  const std::filesystem::path& output = arguments.run.output;
+  const auto open_output = [&] {
+    require(arguments.run.force || !exists(output), "{} exists; --force replaces it",
+            output.string());
+    return ResultWriter(output);
+  };
+  // A path that cannot be written is better known before the work than after it.
+  if (!output.empty()) ranks.on_root(open_output);
+  const Comparison result = compare(request.input.samples, request.options, execution);
+  if (!output.empty()) {
+    ranks.on_root([&] {
+      ResultWriter writer = open_output();
+      write_comparison(writer, result, request.options, request.input.columns, ranks);
+    });
+  }
+  return arguments.json ? to_text(comparison_json(request, result))
+                        : comparison_text(request, result);
 }
 
 }  // namespace pwinfer

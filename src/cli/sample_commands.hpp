@@ -4,7 +4,8 @@
 
 namespace pwinfer {
 
-/// Returns the report.
+/// Each returns its report.
+std::string compare_command(const Arguments& arguments, const Execution& execution);
 std::string distance_command(const Arguments& arguments, const Execution& execution);
 
 }  // namespace pwinfer

@@ -37,31 +37,31 @@ std::string describe_ignored(const std::vector<Input::Ignored>& ignored) {
 
 }  // namespace
 
-std::string rounded(double number) {
-  return std::abs(number) >= 1000 && std::abs(number) < 1e9 ? fmt::format("{:.0f}", number)
-                                                            : fmt::format("{:.4g}", number);
+std::string rounded(double number, int digits) {
+  const bool is_long = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e9;
+  return is_long ? fmt::format("{:.0f}", number) : fmt::format("{:.{}g}", number, digits);
 }
 
 std::string labelled(std::string_view label, const std::string& text) {
   return fmt::format("{:<11}{}\n", label, text);
 }
 
-std::string describe_data(const Data& data, const Arguments& arguments) {
-  const Input& input = data.input;
-  const bool weighted = !arguments.input.weights.empty();
+std::string describe_data(const Request& request, const Binned& data) {
+  const Input& input = request.input;
+  const bool weighted = request.weighted;
   std::vector<std::string> columns(input.columns.size());
   std::ranges::transform(input.columns, columns.begin(), printable);
   std::string text =
-      labelled("Groups", describe_group(input.groups[0], input.samples.r.sum(), weighted) + ", " +
-                             describe_group(input.groups[1], input.samples.s.sum(), weighted));
-  text += labelled(
-      "Columns",
-      listed(columns) + (arguments.scale == Scale::sd ? ", in pooled standard deviations" : ""));
+      labelled("Groups", describe_group(input.groups[0], data.samples.r.sum(), weighted) + ", " +
+                             describe_group(input.groups[1], data.samples.s.sum(), weighted));
+  text += labelled("Columns", listed(columns) + (request.options.preparation.scale == Scale::sd
+                                                     ? ", in pooled standard deviations"
+                                                     : ""));
   if (!input.ignored.empty()) text += labelled("Ignored", describe_ignored(input.ignored));
   for (const std::string& note : input.notes) text += labelled("Note", note);
-  if (arguments.bins) {
+  if (request.options.preparation.bins) {
     text += labelled("Bins", fmt::format("{} an axis; the two samples' points moved by {} in all",
-                                         *arguments.bins, rounded(data.moved)));
+                                         *request.options.preparation.bins, rounded(data.moved)));
   }
   return text;
 }
@@ -77,26 +77,32 @@ std::string describe_method(const DistanceOptions& options, const Estimate& esti
                      counted(estimate.n_projections, "random direction"), estimate.standard_error);
 }
 
-Json estimate_json(const Data& data, const Arguments& arguments, const Estimate& estimate) {
-  Json json{{"distance", name_of(data.options.name)},
-            {"p", data.options.p},
-            {"k", data.options.k},
-            {"lambda", data.options.lambda},
+std::string estimate_text(const Request& request, const Binned& data, const Estimate& estimate) {
+  return describe_data(request, data) + "\n" +
+         labelled("Distance", describe_value(request.options.distance, estimate)) +
+         labelled("Method", describe_method(request.options.distance, estimate));
+}
+
+Json estimate_json(const Request& request, const Binned& data, const Estimate& estimate) {
+  Json json{{"distance", name_of(request.options.distance.name)},
+            {"p", request.options.distance.p},
+            {"k", request.options.distance.k},
+            {"lambda", request.options.distance.lambda},
             {"value", estimate.value},
             {"standard_error", estimate.standard_error},
             {"n_projections", estimate.n_projections},
-            {"seed", data.options.seed},
-            {"columns", data.input.columns},
+            {"seed", request.options.distance.seed},
+            {"columns", request.input.columns},
             {"ignored", Json::object()},
-            {"scale", name_of(arguments.scale.value_or(Scale::none))},
-            {"notes", data.input.notes}};
-  for (const Input::Ignored& entry : data.input.ignored)
+            {"scale", name_of(request.options.preparation.scale.value_or(Scale::none))},
+            {"notes", request.input.notes}};
+  for (const Input::Ignored& entry : request.input.ignored)
     json["ignored"][entry.column] = entry.reason;
-  for (const Input::Group& group : data.input.groups) {
+  for (const Input::Group& group : request.input.groups) {
     json["groups"].push_back(
         {{"name", group.name}, {"rows", group.rows}, {"dropped", group.dropped}});
   }
-  if (arguments.bins) json["moved_by_bins"] = data.moved;
+  if (request.options.preparation.bins) json["moved_by_bins"] = data.moved;
   return json;
 }
 

@@ -47,7 +47,7 @@ std::string summary_text(const Summary& summary) {
   bool is_result = false;
   for (std::size_t j = 0; j < first.size(); ++j) {
     const std::string& name = first[j].first;
-    is_result = is_result || name == "population_value";
+    is_result = is_result || name == "population_value" || name == "value";
     const auto same = [&](const Record& row) { return row[j] == first[j]; };
     if (j > 0 && !is_result && std::ranges::all_of(summary.rows, same)) {
       if (first[j].second != Value(""))

@@ -18,8 +18,8 @@ void check_directions(const Batch& mass, const Batch& direction, Index count) {
     require(std::abs(along.sum()) <= sum_tolerance * std::max(along.abs().sum(), 1e-6),
             "a direction must be finite and sum to zero");
     // This is negative only where the mass is zero, to the precision of a double.
-    require((mass.col(std::min(b, mass.cols() - 1)).array() * 1e300 + along).minCoeff() >= 0,
-            "a direction must not take mass from an empty cell");
+    const auto room = mass.col(std::min(b, mass.cols() - 1)).array() * 1e300 + along;
+    require(room.min(0).sum() == 0, "a direction must not take mass from an empty cell");
   }
 }
 
@@ -48,7 +48,7 @@ void Distance::check(const Batch& r, const Batch& s) const {
           s.cols());
   for (const Batch* batch : {&r, &s}) {
     require(((batch->colwise().sum().array() - 1).abs() <= sum_tolerance).all() &&
-                batch->minCoeff() >= 0,
+                batch->cwiseMin(0).sum() == 0,
             "weights must be non-negative and sum to one");
   }
 }

@@ -33,6 +33,8 @@ class Sliced final : public Distance {
         automatic_(frames_.random && options.n_projections == 0),
         unit_(factor * projector_.unit()) {}
 
+  [[nodiscard]] Index random_frames() const override { return frames_.random ? frames_.count : 0; }
+
  private:
   [[nodiscard]] Vector compute_values(const Batch& r, const Batch& s) const override {
     return average(LineProblems(p(), r, s, no_direction, no_direction));

@@ -59,8 +59,8 @@ void ResultWriter::add(const CellResult& cell) {
     for (const Dataset& dataset : cell.datasets) {
       const std::string path = group + "/" + dataset.name;
       const auto [first, is_new] = stored_.emplace(dataset.identity, path);
-      if (is_new) {
-        file_.write_numbers(path, *dataset.values, dataset.is_matrix);
+      if (is_new || dataset.identity == 0) {
+        file_.write_numbers(path, dataset.values, dataset.is_matrix);
       } else {
         file_.add_link(path, first->second);
       }
@@ -70,6 +70,10 @@ void ResultWriter::add(const CellResult& cell) {
   append(row, cell.attributes);
   append(row, cell.results);
   rows_.push_back(std::move(row));
+}
+
+void ResultWriter::add_names(const std::string& path, const std::vector<std::string>& names) {
+  writing([&] { file_.write_column(path, {names.begin(), names.end()}); });
 }
 
 Summary ResultWriter::finish(Record attributes, const Ranks& ranks) {

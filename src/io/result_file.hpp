@@ -5,7 +5,7 @@
 
 #include "io/hdf5.hpp"
 #include "io/staged_file.hpp"
-#include "study/runner.hpp"
+#include "study/cell_result.hpp"
 
 namespace pwinfer {
 
@@ -15,6 +15,7 @@ class ResultWriter {
   explicit ResultWriter(const std::filesystem::path& path);
 
   void add(const CellResult& cell);
+  void add_names(const std::string& path, const std::vector<std::string>& names);
 
   /// Adds the summary, the `attributes` and the facts of this run, and publishes the file.
   Summary finish(Record attributes, const Ranks& ranks);

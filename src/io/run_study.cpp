@@ -2,6 +2,7 @@
 #include "io/result_file.hpp"
 #include "io/study_file.hpp"
 #include "pwinfer/study.hpp"
+#include "study/runner.hpp"
 
 namespace pwinfer {
 namespace {

@@ -21,6 +21,9 @@ Record known_keys() {
           {"limit_draws", whole},
           {"population.space", text},
           {"population.size", whole},
+          {"population.dimension", whole},
+          {"population.shift", real},
+          {"population.spread", real},
           {"population.separation", real},
           {"distance.name", text},
           {"distance.p", real},
@@ -30,9 +33,19 @@ Record known_keys() {
           {"distance.projections", text},
           {"sampling.n", whole},
           {"sampling.m", whole},
+          {"inference.support", text},
           {"inference.resamples", whole},
-          {"inference.resample_exponent", real}};
+          {"inference.resample_exponent", real},
+          {"inference.level", real},
+          {"inference.test", text},
+          {"inference.interval", text}};
 }
+
+struct SpaceFile {
+  std::shared_ptr<const Samples> samples;
+  std::uint64_t hash = 0;
+  std::vector<std::string> columns;
+};
 
 class StudyReader {
  public:
@@ -102,31 +115,45 @@ class StudyReader {
         .string();
   }
 
-  const Input& space_file(const std::string& path) {
-    auto found = space_files_.find(path);
-    if (found == space_files_.end()) {
-      Input input = sweep_.at("population.space", [&] {
-        return read_input({.paths = {beside_study(path)}, .weights = {"r", "s"}}, ranks_);
-      });
-      require(input.groups[0].dropped == 0, "{}: {} has missing values",
-              sweep_.place("population.space"), path);
-      data_key_ = data_key_.with(input.samples.points).with(input.samples.r).with(input.samples.s);
-      spaces_[path] = std::make_shared<const Samples>(std::move(input.samples));
-      found = space_files_.emplace(path, std::move(input)).first;
-    }
-    return found->second;
+  const SpaceFile& space_file(const std::string& path) {
+    SpaceFile& file = space_files_[path];
+    if (file.samples) return file;
+    Input input = sweep_.at("population.space", [&] {
+      return read_input({.paths = {beside_study(path)}, .weights = {"r", "s"}}, ranks_);
+    });
+    require(input.groups[0].dropped == 0, "{}: {} has missing values",
+            sweep_.place("population.space"), path);
+    const Key key =
+        Key(0, "file").with(input.samples.points).with(input.samples.r).with(input.samples.s);
+    data_key_ = data_key_.with(static_cast<Index>(key.bits()));
+    return file = {std::make_shared<const Samples>(std::move(input.samples)), key.bits(),
+                   input.columns};
   }
 
   // Returns the names of the coordinates.
   std::vector<std::string> read_space(SpaceOptions& space) {
     space.name = parameter<std::string>("population.space");
+    const auto is_like_this = [&](const Value& other) {
+      return is_cloud(std::get<std::string>(other)) == is_cloud(space.name);
+    };
+    require(std::ranges::all_of(sweep_.values("population.space"), is_like_this),
+            "{}: clouds have keys of their own, and cannot share a sweep with other spaces",
+            sweep_.place("population.space"));
     if (!is_built_in(space.name)) {
-      std::vector<std::string> columns = space_file(space.name).columns;
-      space.file = spaces_[space.name];
-      parameters_.emplace_back("size", space.file->points.rows());
-      return columns;
+      const SpaceFile& file = space_file(space.name);
+      space.file = file.samples;
+      space.file_hash = file.hash;
+      parameters_.emplace_back("size", point_count(space));
+      return file.columns;
     }
-    space.size = parameter<Index>("population.size");
+    if (is_cloud(space.name)) {
+      space.size = parameter<Index>("population.size", 100'000);
+      space.dimension = bounded<Index>("population.dimension", 1, 1, 1000);
+      space.shift = bounded<double>("population.shift", 0, -100, 100);
+      space.spread = bounded<double>("population.spread", 1, 0, 20);
+    } else {
+      space.size = parameter<Index>("population.size");
+    }
     return std::vector<std::string>(
         sweep_.at("population.size", [&] { return checked_dimension(space); }));
   }
@@ -153,6 +180,43 @@ class StudyReader {
     return shared = std::make_shared<const DistanceOptions>(std::move(options));
   }
 
+  // A summary's column is there for all its cells or for none.
+  template <class Method>
+  Method method(const std::string& key, Method fallback) {
+    const auto chosen = choice<Method>(key, fallback);
+    require(chosen != Method::none || sweep_.values(key).size() == 1,
+            "{}: \"none\" cannot be part of a sweep", sweep_.place(key));
+    return chosen;
+  }
+
+  void read_inference(Cell& cell) {
+    InferenceOptions& options = cell.inference;
+    options.resamples =
+        bounded<Index>("inference.resamples", options.resamples, 1, limits::replications);
+    const std::string exponent = "inference.resample_exponent";
+    if (study_.kind == StudyKind::bootstrap || sweep_.has(exponent)) {
+      const bool is_null = cell.separation == 0 && cell.distance->lambda == 0;
+      options.resample_exponent = derived(exponent, is_null ? 0.5 : 1.0);
+      sweep_.at(exponent, [&] { return resample_sizes(cell.sizes, *options.resample_exponent); });
+    }
+    // A bootstrap study takes the other keys too, so that one [inference] table serves both kinds.
+    if (study_.kind == StudyKind::bootstrap) {
+      if (sweep_.has("inference.level")) parameter<double>("inference.level");
+      if (sweep_.has("inference.test")) choice<TestMethod>("inference.test");
+      if (sweep_.has("inference.interval")) choice<IntervalMethod>("inference.interval");
+      return;
+    }
+    cell.support = choice<Support>("inference.support", cell.support);
+    options.level = bounded<double>("inference.level", options.level, 0, 1);
+    options.test = method("inference.test", options.test);
+    options.interval = method("inference.interval", options.interval);
+    sweep_.at("inference", [&] {
+      validate(options, *cell.distance);
+      require(options.test != TestMethod::none || options.interval != IntervalMethod::none,
+              "a calibration needs a test or an interval");
+    });
+  }
+
   Cell read_cell() {
     Cell cell;
     const std::vector<std::string> columns = read_space(cell.space);
@@ -161,13 +225,7 @@ class StudyReader {
     cell.sizes.n = bounded<Index>("sampling.n", {}, 1, limits::sample_size);
     cell.sizes.m =
         checked<Index>("sampling.m", derived("sampling.m", cell.sizes.n), 1, limits::sample_size);
-    if (study_.kind == StudyKind::bootstrap) {
-      const std::string key = "inference.resample_exponent";
-      cell.resamples =
-          bounded<Index>("inference.resamples", cell.resamples, 1, limits::replications);
-      cell.resample_exponent = derived(key, cell.separation == 0 ? 0.5 : 1.0);
-      sweep_.at(key, [&] { return resample_sizes(cell.sizes, *cell.resample_exponent); });
-    }
+    if (study_.kind != StudyKind::convergence) read_inference(cell);
     cell.parameters = parameters_;
     return cell;
   }
@@ -180,8 +238,7 @@ class StudyReader {
   Record defaults_;
   std::set<std::string> used_;
   Key data_key_{0, "study"};
-  std::map<std::string, Input> space_files_;
-  std::map<std::string, std::shared_ptr<const Samples>> spaces_;
+  std::map<std::string, SpaceFile> space_files_;
   std::map<std::pair<Record, std::vector<std::string>>, std::shared_ptr<const DistanceOptions>>
       distances_;
 };

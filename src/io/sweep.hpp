@@ -28,6 +28,11 @@ class Sweep {
     return std::get<T>(found->second.values[found->second.current]);
   }
 
+  /// All the values of a key.
+  [[nodiscard]] std::vector<Value> values(const std::string& key) const {
+    return has(key) ? entries_.at(key).values : std::vector<Value>();
+  }
+
   /// The file's text again, with `defaults` for the keys that it lacks.
   [[nodiscard]] std::string resolved(const Record& defaults) const;
 

@@ -13,8 +13,23 @@ Samples with_dirichlet_weights(Matrix points, Key key) {
   return {std::move(points), flat_dirichlet(size, first), flat_dirichlet(size, second)};
 }
 
+// r is uniform on Gaussian points, and s on the same points after spreading and shifting them.
+Samples cloud(const SpaceOptions& space, std::uint64_t seed) {
+  Stream stream(Key(seed, "cloud"), 0);
+  const Matrix first = normal_matrix(space.size, space.dimension, stream);
+  Samples both{Matrix(2 * space.size, space.dimension), Vector::Zero(2 * space.size),
+               Vector::Zero(2 * space.size)};
+  both.points << first, space.spread * first;
+  both.points.col(0).tail(space.size).array() += space.shift;
+  if (space.name == "lognormal") both.points = both.points.array().exp();
+  both.r.head(space.size).setConstant(1 / static_cast<double>(space.size));
+  both.s.tail(space.size) = both.r.head(space.size);
+  return both;
+}
+
 Samples make_space(const SpaceOptions& space, std::uint64_t seed) {
   if (space.file) return {space.file->points, normalized(space.file->r), normalized(space.file->s)};
+  if (is_cloud(space.name)) return cloud(space, seed);
   const Key key = Key(seed, "population").with(space.name).with(space.size);
   return with_dirichlet_weights(
       space.name == "grid" ? grid_points(space.size) : slab_points(space.size), key);
@@ -22,16 +37,36 @@ Samples make_space(const SpaceOptions& space, std::uint64_t seed) {
 
 }  // namespace
 
-bool is_built_in(const std::string& space) { return space == "grid" || space == "slab"; }
+bool is_cloud(const std::string& space) { return space == "gaussian" || space == "lognormal"; }
+
+bool is_built_in(const std::string& space) {
+  return space == "grid" || space == "slab" || is_cloud(space);
+}
+
+Index point_count(const SpaceOptions& space) {
+  if (space.file) return space.file->points.rows();
+  return space.size * (space.name == "grid" ? space.size : space.name == "slab" ? 4 : 2);
+}
+
+Key space_key(const SpaceOptions& space, std::uint64_t seed) {
+  const Key key(seed, "space");
+  if (space.file) return key.with(static_cast<Index>(space.file_hash));
+  return key.with(space.name)
+      .with(space.size)
+      .with(space.dimension)
+      .with(space.shift)
+      .with(space.spread);
+}
 
 Index checked_dimension(const SpaceOptions& space) {
   if (space.file) return space.file->points.cols();
   const bool grid = space.name == "grid";
+  const Index dimension = is_cloud(space.name) ? space.dimension : grid ? 2 : 3;
   const Index least = grid ? 2 : 1;
-  const Index most = grid ? 3000 : 2'000'000;
-  require(space.size >= least && space.size <= most, "a {} needs a size from {} to {}, not {}",
-          space.name, least, most, space.size);
-  return grid ? 2 : 3;
+  const Index most = grid ? 3000 : 20'000'000 / dimension;
+  require(space.size >= least && space.size <= most,
+          "a {} space needs a size from {} to {}, not {}", space.name, least, most, space.size);
+  return dimension;
 }
 
 Samples make_population(const SpaceOptions& space, double separation, std::uint64_t seed) {

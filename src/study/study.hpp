@@ -2,17 +2,21 @@
 
 #include <optional>
 
-#include "pwinfer/laws.hpp"
-#include "pwinfer/names.hpp"
+#include "pwinfer/compare.hpp"
 #include "pwinfer/record.hpp"
 #include "study/spaces.hpp"
 
 namespace pwinfer {
 
-enum class StudyKind { convergence, bootstrap };
+enum class StudyKind { convergence, bootstrap, calibration };
+
+/// What a calibration's methods are told: the points that were drawn, or the whole space.
+enum class Support { observed, known };
 
 template <>
-inline constexpr auto names<StudyKind> = std::array{"convergence", "bootstrap"};
+inline constexpr auto names<StudyKind> = std::array{"convergence", "bootstrap", "calibration"};
+template <>
+inline constexpr auto names<Support> = std::array{"observed", "known"};
 
 /// One combination of a study's parameters.
 struct Cell {
@@ -21,8 +25,8 @@ struct Cell {
   double separation = 1;
   std::shared_ptr<const DistanceOptions> distance;
   Sizes sizes;
-  Index resamples = 999;
-  std::optional<double> resample_exponent;
+  InferenceOptions inference;
+  Support support = Support::observed;
 };
 
 struct Study {

@@ -36,6 +36,20 @@ std::vector<char> used_points(const Batch& mass, const Batch& direction) {
   return used;
 }
 
+// Far above rounding, and far below the gaps between sums that are not tied.
+constexpr double tie_breaking_step = 0x1p-30;
+
+// A cell that the direction touches keeps some mass, so that it is not skipped.
+Batch stepped(const Batch& mass, const Batch& direction, const Vector& steps) {
+  Batch result(direction.rows(), direction.cols());
+  for (Index b = 0; b < result.cols(); ++b) {
+    const auto along = direction.col(b).array();
+    result.col(b) = (mass.col(std::min(b, mass.cols() - 1)).array() + steps[b] * along)
+                        .max(along.abs() * 1e-100);
+  }
+  return result;
+}
+
 bool fills_empty_cell(const Batch& mass, const std::vector<char>& is_used) {
   for (Index i = 0; i < mass.rows(); ++i) {
     if (mass(i, 0) == 0 && is_used[i] != 0) return true;
@@ -43,7 +57,7 @@ bool fills_empty_cell(const Batch& mass, const std::vector<char>& is_used) {
   return false;
 }
 
-void select_support(const Line& line, const std::vector<char>& is_used, Support& support) {
+void select_support(const Line& line, const std::vector<char>& is_used, UsedPoints& support) {
   support.points.resize(line.size());
   support.positions.resize(line.size(), line.weights.size());
   Index kept = 0;
@@ -74,7 +88,10 @@ Line::Line(const Eigen::Ref<const Matrix>& projections, Vector direction_weights
 LineProblems::LineProblems(double p, const Batch& r, const Batch& s, const Batch& g, const Batch& h)
     : p_(p), r_(r), s_(s), g_(g), h_(h), tolerance_(tie_tolerance(r.rows())) {
   const bool fills_lanes = count() >= tile_width / 4;
-  if (fills_lanes && band_suits(r.rows(), p)) {
+  // Derivatives and sparse samples cost the band more. That tells when powers are cheap.
+  const bool is_slow = p == 2 && r.rows() > max_band_points / 4 &&
+                       (g.size() > 0 || 4 * (r.col(0).array() == 0).count() > r.rows());
+  if (fills_lanes && band_suits(r.rows(), p) && !is_slow) {
     solver_ = Solver::band;
     if (p == 1) {
       tiles_ = {tiled(r - s, count()), {}, tiled(g - h, count()), {}};
@@ -88,6 +105,10 @@ LineProblems::LineProblems(double p, const Batch& r, const Batch& s, const Batch
       !fills_empty_cell(s, is_used_[1])) {
     solver_ = Solver::walk;
     tiles_ = {Buffer(), Buffer(), tiled(g, count()), tiled(h, count())};
+  } else if (g.size() > 0) {
+    const Vector lengths = (g.colwise().squaredNorm() + h.colwise().squaredNorm()).cwiseSqrt();
+    const Vector steps = tie_breaking_step * lengths.cwiseMax(1e-150).cwiseInverse();
+    stepped_ = {stepped(r, g, steps), stepped(s, h, steps)};
   }
 }
 
@@ -131,7 +152,7 @@ void LineProblems::solve(std::span<const Line> lines, std::span<PowerSum> sums) 
 }
 
 void LineProblems::solve_by_merging(const Line& line, std::span<PowerSum> sums) const {
-  thread_local std::array<Support, 2> supports;
+  thread_local std::array<UsedPoints, 2> supports;
   select_support(line, is_used_[0], supports[0]);
   select_support(line, is_used_[1], supports[1]);
   for (Index b = 0; b < count(); ++b) {
@@ -139,8 +160,9 @@ void LineProblems::solve_by_merging(const Line& line, std::span<PowerSum> sums) 
       return batch.size() == 0 ? nullptr : batch.col(std::min(b, batch.cols() - 1)).data();
     };
     for (Index q = 0; q < line.weights.size(); ++q) {
-      PowerSum cost = solve_merge({supports[0], column(r_), column(g_)},
-                                  {supports[1], column(s_), column(h_)}, q, p_, tolerance_);
+      PowerSum cost = solve_merge(
+          {supports[0], column(g_.size() > 0 ? stepped_[0] : r_), column(g_)},
+          {supports[1], column(g_.size() > 0 ? stepped_[1] : s_), column(h_)}, q, p_, tolerance_);
       cost.sum *= line.weights[q];
       sums[b].add(cost, p_);
     }

@@ -59,7 +59,8 @@ class LineProblems {
   const Batch& h_;
   double tolerance_;
   Solver solver_ = Solver::merge;
-  std::array<Buffer, 4> tiles_;               // r, s, g and h, for the solvers with lanes
+  std::array<Buffer, 4> tiles_;   // r, s, g and h, for the solvers with lanes
+  std::array<Batch, 2> stepped_;  // r and s after a short step along g and h, for merging
   std::array<std::vector<char>, 2> is_used_;  // for each side, where some problem has mass
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <bit>
+
+#include <cstring>
 
 #include "transport/line_solvers.hpp"
 
@@ -14,6 +15,13 @@ namespace pwinfer::HWY_NAMESPACE {
 namespace {
 
 constexpr hn::RebindToSigned<Tag> index_tag;
+
+// Non-negative doubles order as their bits do, and integers compare with far less latency.
+HWY_INLINE std::int64_t bits_of(const double* number) {
+  std::int64_t bits = 0;
+  std::memcpy(&bits, number, sizeof bits);
+  return bits;
+}
 
 // A quantile function: it takes the value position[i] up to level[i], which moves at the rate
 // change[i]. The arrays have an entry before the first and a vector of padding after the last.
@@ -35,124 +43,83 @@ Staircase climb(const Marginal& side, Index column, Buffer& buffer) {
   double change = 0;
   Index size = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const double mass = side.mass[points[i]];
-    auto bits = std::bit_cast<std::uint64_t>(mass);
-    stairs.level[size] = level += mass;
+    const double* mass = side.mass + points[i];
+    if constexpr (Derivative) stairs.change[size] = change += side.direction[points[i]];
+    stairs.level[size] = level += *mass;
     stairs.position[size] = positions[i];
-    if constexpr (Derivative) {
-      const double rate = side.direction[points[i]];
-      bits |= std::bit_cast<std::uint64_t>(rate);
-      stairs.change[size] = change += rate;
-    }
-    size += static_cast<Index>(bits << 1U != 0);
+    size += static_cast<Index>(bits_of(mass) > 0);
   }
   stairs.size = size;
   return stairs;
 }
 
 // Both staircases end at the same level, whatever rounding did to their sums.
-void finish(const Staircase& stairs, double bottom, double top) {
+void finish(const Staircase& stairs, double top) {
   const Index last = stairs.size - 1;
-  stairs.level[-1] = bottom;
-  stairs.change[-1] = 0;
+  stairs.level[-1] = 0;
   store(splat(top), stairs.level + last);
   store(splat(0), stairs.change + last);
   store(splat(stairs.position[last]), stairs.position + last + 1);
 }
 
-struct Levels {
-  Vec level;
-  Vec change;
-};
-
-template <bool Derivative>
-struct Merger {
-  Vec tolerance;
-
-  // Negative where a is below b. The direction breaks ties.
-  [[nodiscard]] HWY_INLINE Vec lead(Levels a, Levels b) const {
-    const Vec difference = hn::Sub(a.level, b.level);
-    if constexpr (!Derivative) return difference;
-    return hn::IfThenElse(hn::Gt(hn::Abs(difference), tolerance), difference,
-                          hn::Sub(a.change, b.change));
+// Adds the steps of `own` from i that fall among the steps of `other` from j. Each lane finds its
+// partner by a binary search inside a register. On a tie the first staircase steps first.
+template <bool Derivative, bool First, class Terms>
+HWY_INLINE void add_steps(const Staircase& own, Index i, const Staircase& other, Index j,
+                          Vec tolerance, Terms& terms) {
+  const Vec level = load(own.level + i);
+  const auto is_above = [&](Vec probe) {
+    return First ? hn::Gt(level, probe) : hn::Ge(level, probe);
+  };
+  const Mask inside =
+      hn::AndNot(is_above(splat(other.level[j + lanes - 1])), is_above(splat(other.level[j - 1])));
+  auto rank = hn::Zero(index_tag);
+  const auto partner = [&](const double* window) {
+    return hn::TableLookupLanes(load(window), hn::IndicesFromVec(tag, rank));
+  };
+  for (Index half = lanes / 2; half > 0; half /= 2) {
+    const double* probes = other.level + j + half - 1;
+    const Mask beyond = is_above(half == lanes / 2 ? splat(*probes) : partner(probes));
+    rank = hn::IfThenElse(hn::RebindMask(index_tag, beyond),
+                          hn::Add(rank, hn::Set(index_tag, half)), rank);
   }
-
-  // On a full tie the first staircase steps first.
-  template <bool First>
-  [[nodiscard]] HWY_INLINE Mask steps_after(Levels own, Levels other) const {
-    if constexpr (!Derivative) {
-      return First ? hn::Gt(own.level, other.level) : hn::Ge(own.level, other.level);
-    }
-    return First ? hn::Gt(lead(own, other), splat(0)) : hn::Ge(lead(own, other), splat(0));
+  const Vec target = partner(other.position + j);
+  const Vec length = hn::Sub(load(own.position + i), target);
+  if constexpr (Derivative) {
+    terms.add_difference(hn::IfThenElseZero(inside, load(own.change + i)), length,
+                         hn::Sub(load(own.position + i + 1), target));
+  } else {
+    const Vec shared = hn::Sub(level, partner(other.level + j - 1));
+    const Vec mass = hn::Min(shared, hn::Sub(level, load(own.level + i - 1)));
+    terms.add(hn::IfThenElseZero(hn::And(inside, hn::Gt(shared, tolerance)), mass), length);
   }
+}
 
-  static HWY_INLINE Levels entry(const Staircase& stairs, Index i) {
-    return {splat(stairs.level[i]), splat(stairs.change[i])};
+template <bool Derivative, class Terms>
+double merge_steps(Staircase a, Staircase b, Vec tolerance, Terms terms) {
+  Terms more = terms;
+  for (Index i = 0, j = 0; i < a.size;) {
+    add_steps<Derivative, true>(a, i, b, j, tolerance, terms);
+    add_steps<Derivative, false>(b, j, a, i, tolerance, more);
+    const auto after =
+        static_cast<Index>(bits_of(a.level + i + lanes - 1) > bits_of(b.level + j + lanes - 1));
+    j += after * lanes;
+    i += lanes - after * lanes;
   }
-
-  // Adds the steps of `own` from i that fall among the steps of `other` from j. Each lane finds
-  // its partner by a binary search inside a register.
-  template <bool First, class Terms>
-  HWY_INLINE void add_steps(const Staircase& own, Index i, const Staircase& other, Index j,
-                            Terms& terms) const {
-    const Levels steps{load(own.level + i), load(own.change + i)};
-    const Mask inside = hn::AndNot(steps_after<First>(steps, entry(other, j + lanes - 1)),
-                                   steps_after<First>(steps, entry(other, j - 1)));
-    auto rank = hn::Zero(index_tag);
-    const auto partner = [&](const double* window) {
-      return hn::TableLookupLanes(load(window), hn::IndicesFromVec(tag, rank));
-    };
-    for (Index half = lanes / 2; half > 0; half /= 2) {
-      const Index at = j + half - 1;
-      const Levels probe = half == lanes / 2
-                               ? entry(other, at)
-                               : Levels{partner(other.level + at), partner(other.change + at)};
-      const auto beyond = hn::RebindMask(index_tag, steps_after<First>(steps, probe));
-      rank = hn::IfThenElse(beyond, hn::Add(rank, hn::Set(index_tag, half)), rank);
-    }
-    const Vec target = partner(other.position + j);
-    const Vec length = hn::Sub(load(own.position + i), target);
-    if constexpr (Derivative) {
-      const Vec rate = hn::IfThenElseZero(inside, steps.change);
-      terms.add(rate, length);
-      terms.add(hn::Neg(rate), hn::Sub(load(own.position + i + 1), target));
-    } else {
-      const Vec shared = hn::Sub(steps.level, partner(other.level + j - 1));
-      const Vec mass = hn::Min(shared, hn::Sub(steps.level, load(own.level + i - 1)));
-      terms.add(hn::IfThenElseZero(hn::And(inside, hn::Gt(shared, tolerance)), mass), length);
-    }
-  }
-
-  // The scalar twin of steps_after<true>, which keeps the loop's critical path short.
-  [[nodiscard]] HWY_INLINE bool ends_after(const Staircase& a, Index i, const Staircase& b,
-                                           Index j) const {
-    if constexpr (Derivative) {
-      if (std::abs(a.level[i] - b.level[j]) <= hn::GetLane(tolerance)) {
-        return a.change[i] > b.change[j];
-      }
-    }
-    return a.level[i] > b.level[j];
-  }
-
-  template <class Terms>
-  [[nodiscard]] double run(Staircase a, Staircase b, Terms terms) const {
-    for (Index i = 0, j = 0; i < a.size;) {
-      add_steps<true>(a, i, b, j, terms);
-      add_steps<false>(b, j, a, i, terms);
-      const auto after = static_cast<Index>(ends_after(a, i + lanes - 1, b, j + lanes - 1));
-      j += after * lanes;
-      i += lanes - after * lanes;
-    }
-    return terms.result();
-  }
-};
+  return terms.joined(more);
+}
 
 template <class Power>
 struct CostTerms {
   Power power;
   Vec sum;
   HWY_INLINE void add(Vec mass, Vec length) { sum = hn::MulAdd(mass, power(length), sum); }
-  [[nodiscard]] HWY_INLINE double result() const { return sum_of(sum); }
+  HWY_INLINE void add_difference(Vec mass, Vec length, Vec other) {
+    sum = hn::MulAdd(mass, hn::Sub(power(length), power(other)), sum);
+  }
+  [[nodiscard]] HWY_INLINE double joined(const CostTerms& more) const {
+    return sum_of(hn::Add(sum, more.sum));
+  }
 };
 
 struct LongestMove {
@@ -160,7 +127,12 @@ struct LongestMove {
   HWY_INLINE void add(Vec mass, Vec length) {
     longest = hn::Max(longest, hn::IfThenZeroElse(hn::Eq(mass, splat(0)), hn::Abs(length)));
   }
-  [[nodiscard]] HWY_INLINE double result() const { return max_of(longest); }
+  HWY_INLINE void add_difference(Vec mass, Vec length, Vec other) {
+    add(mass, hn::Max(hn::Abs(length), hn::Abs(other)));
+  }
+  [[nodiscard]] HWY_INLINE double joined(const LongestMove& more) const {
+    return max_of(hn::Max(longest, more.longest));
+  }
 };
 
 template <bool Derivative>
@@ -169,17 +141,15 @@ PowerSum merge_sides(const Marginal& r, const Marginal& s, Index column, double 
   thread_local std::array<Buffer, 2> buffers;
   const Staircase a = climb<Derivative>(r, column, buffers[0]);
   const Staircase b = climb<Derivative>(s, column, buffers[1]);
-  // The ends do not move, so a derivative puts them out of reach of any tie.
-  const double top = Derivative ? 2 : std::max(a.level[a.size - 1], b.level[b.size - 1]);
-  finish(a, Derivative ? -1 : 0, top);
-  finish(b, Derivative ? -1 : 0, top);
-
-  const Merger<Derivative> merger{splat(tolerance)};
+  const double top = std::max(a.level[a.size - 1], b.level[b.size - 1]);
+  finish(a, top);
+  finish(b, top);
   const auto total = [&](auto power) {
-    return merger.run(a, b, CostTerms<decltype(power)>{power, splat(0)});
+    return merge_steps<Derivative>(a, b, splat(tolerance),
+                                   CostTerms<decltype(power)>{power, splat(0)});
   };
   if (p <= max_plain_order) return {with_power(p, total)};
-  const double unit = merger.run(a, b, LongestMove{splat(0)});
+  const double unit = merge_steps<Derivative>(a, b, splat(tolerance), LongestMove{splat(0)});
   return unit > 1e-300 ? PowerSum{total(RealPower{p, unit}), unit} : PowerSum{};
 }
 

@@ -22,9 +22,9 @@ std::optional<Observations> Observations::of(const Vector& r, const Vector& s) {
 }
 
 PowerSum Observations::cost(const Eigen::Ref<const Vector>& projections, double p) const {
-  thread_local std::array<Support, 2> supports;
+  thread_local std::array<UsedPoints, 2> supports;
   for (int side = 0; side < 2; ++side) {
-    Support& support = supports[side];
+    UsedPoints& support = supports[side];
     const Order& points = points_[side];
     if (support.points.size() != points.size()) {
       support.points.resize(points.size());

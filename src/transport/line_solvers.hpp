@@ -32,14 +32,15 @@ Buffer band_table(const Line& line, double p);
 void solve_band(const Line& line, double p, double tolerance, const Tile& tile, double* sums);
 
 /// The points that one side may use, in order. `positions` has a column for each direction.
-struct Support {
+struct UsedPoints {
   Order points;
   Matrix positions;
 };
 
-/// One side of one problem. `direction` is null for costs.
+/// One side of one problem. `direction` is null for costs. A derivative is that of the plan for
+/// `mass`, which must already have taken a short step along the direction to break its ties.
 struct Marginal {
-  const Support& support;
+  const UsedPoints& support;
   const double* mass;
   const double* direction;
 };

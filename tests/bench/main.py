@@ -4,9 +4,10 @@ import contextlib
 import sys
 import tempfile
 
+import comparison
 import sliced
 
-BENCHMARKS = {work.__name__: work for module in (sliced,) for work in module.BENCHMARKS}
+BENCHMARKS = {work.__name__: work for module in (sliced, comparison) for work in module.BENCHMARKS}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

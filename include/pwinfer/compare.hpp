@@ -1,0 +1,64 @@
+#pragma once
+
+#include "pwinfer/inference.hpp"
+#include "pwinfer/names.hpp"
+
+namespace pwinfer {
+
+enum class TestMethod { permutation, bootstrap, limit, none };
+enum class IntervalMethod { slope, bootstrap, limit, percentile, none };
+enum class Scale { none, sd };
+
+template <>
+inline constexpr auto names<TestMethod> = std::array{"permutation", "bootstrap", "limit", "none"};
+template <>
+inline constexpr auto names<IntervalMethod> =
+    std::array{"slope", "bootstrap", "limit", "percentile", "none"};
+template <>
+inline constexpr auto names<Scale> = std::array{"none", "sd"};
+
+struct InferenceOptions {
+  TestMethod test = TestMethod::permutation;
+  IntervalMethod interval = IntervalMethod::slope;
+  Index resamples = 999;
+  std::optional<double> resample_exponent;  ///< by default 0.5 for the test and 1 for the interval
+  double level = 0.95;
+};
+
+/// Throws an InputError unless the methods can run with these options and this distance.
+void validate(const InferenceOptions& options, const DistanceOptions& distance);
+
+/// What is done to the data first, in this order.
+struct Preparation {
+  std::optional<Sizes> sizes;  ///< the sample sizes, when the weights are not the counts
+  /// Left empty, it keeps the units, and a test also tries `sd` if they could hide a difference.
+  std::optional<Scale> scale;
+  std::optional<Index> bins;
+};
+
+/// The samples with repeats merged, and scaled and binned as asked. `moved` is 0 without bins.
+Binned prepare_samples(const Samples& samples, const Preparation& preparation, double p);
+
+struct CompareOptions {
+  Preparation preparation;
+  DistanceOptions distance;
+  InferenceOptions inference;
+};
+
+struct Comparison {
+  Binned data;
+  Sizes sizes;
+  Estimate estimate;
+  std::optional<double> p_value;  ///< of the test, or twice the smaller of two
+  std::optional<TestResult> test;
+  std::optional<TestResult> standardized_test;  ///< when the units could hide a difference
+  std::optional<TestResult> permutations;       ///< when the test or the interval used them
+  std::optional<Interval> interval;  ///< widened by the error of the frames and by the bins
+  std::optional<double> noise;       ///< the distance that sampling noise alone gives
+};
+
+/// Do two samples differ, and by how much? The result is the same on any ranks and threads.
+Comparison compare(const Samples& samples, const CompareOptions& options = {},
+                   const Execution& execution = {});
+
+}  // namespace pwinfer

@@ -1,0 +1,107 @@
+#include "pwinfer/compare.hpp"
+
+#include <boost/math/special_functions/erf.hpp>
+#include <numbers>
+
+#include "core/require.hpp"
+#include "core/sort.hpp"
+#include "inference/methods.hpp"
+#include "inference/observed.hpp"
+
+namespace pwinfer {
+namespace {
+
+// With more arcs than this, resampling is far cheaper on equally spaced angles, and as good.
+constexpr Index max_resampled_arcs = 128;
+
+// Whole counts with the given total, by largest remainders.
+Vector rounded_to(const Vector& weights, Index total) {
+  const Vector exact = normalized(weights) * static_cast<double>(total);
+  Vector counts = exact.array().floor();
+  const Matrix shortfalls = counts - exact;
+  Vector ordered(counts.size());
+  const Order order = sort_order(column_of(shortfalls, 0), span_of(ordered));
+  const Index missing = std::min(total - static_cast<Index>(counts.sum()), counts.size());
+  for (Index i = 0; i < missing; ++i) counts[order[i]] += 1;
+  return counts;
+}
+
+Samples with_sizes(Samples samples, std::optional<Sizes> sizes) {
+  if (!sizes) return samples;
+  validate(*sizes);
+  samples.r = rounded_to(samples.r, sizes->n);
+  samples.s = rounded_to(samples.s, sizes->m);
+  return samples;
+}
+
+// One column holds over 90% of the variance, or some column is dwarfed by another.
+bool units_could_hide_a_difference(const Samples& samples) {
+  const Vector deviations = pooled_deviations(samples);
+  const auto varies = deviations.array() > 0;
+  if (varies.count() < 2) return false;
+  const Vector shares = deviations.stableNormalized().cwiseAbs2();
+  return shares.maxCoeff() > 0.9 || varies.select(shares, 1).minCoeff() < 0.01 * shares.maxCoeff();
+}
+
+// Moves the interval to the precise value, and allows for that value's own errors.
+Interval recentred(Interval interval, double centre, const Comparison& result, double level) {
+  const double normal_quantile = std::numbers::sqrt2 * boost::math::erf_inv(level);
+  const double margin = normal_quantile * result.estimate.standard_error + result.data.moved;
+  const double shift = result.estimate.value - centre;
+  if (interval.lower > 0) interval.lower = std::max(interval.lower + shift - margin, 0.0);
+  interval.upper = std::max(interval.upper + shift + margin, interval.lower);
+  return interval;
+}
+
+}  // namespace
+
+Binned prepare_samples(const Samples& samples, const Preparation& preparation, double p) {
+  Samples merged = merge_repeats(samples);
+  if (preparation.scale == Scale::sd) {
+    merged.points = standardized(with_sizes(merged, preparation.sizes)).points;
+  }
+  return preparation.bins ? binned(merged, *preparation.bins, p) : Binned{std::move(merged)};
+}
+
+Comparison compare(const Samples& samples, const CompareOptions& options,
+                   const Execution& execution) {
+  const InferenceOptions& inference = options.inference;
+  validate(options.distance, samples.points.cols());
+  validate(inference, options.distance);
+  if (!options.preparation.sizes) sizes_of(samples);
+  Comparison result{prepare_samples(samples, options.preparation, options.distance.p)};
+  const Samples counts = with_sizes(result.data.samples, options.preparation.sizes);
+  result.sizes = sizes_of(counts);
+  require(inference.test != TestMethod::limit || !is_mostly_singletons(counts),
+          "the limit test needs well-filled cells, but most points occur once; use the "
+          "permutation test, or --bins");
+
+  result.estimate = distance(result.data.samples, options.distance, execution.part(0, 0.02));
+  DistanceOptions resampled = options.distance;
+  resampled.max_arcs = std::min(resampled.max_arcs, max_resampled_arcs);
+  const bool both_ways = !options.preparation.scale && inference.test != TestMethod::none &&
+                         units_could_hide_a_difference(counts);
+  const double split = both_ways ? 0.7 : 1;
+  Inference found =
+      infer(counts, resampled, inference, resampled.seed, execution.part(0.02, split));
+  result.test = std::move(found.test);
+  result.permutations = std::move(found.permutations);
+  if (result.test) result.p_value = result.test->p_value;
+  if (const auto& null = result.permutations ? result.permutations : result.test)
+    result.noise = null->noise;
+  if (found.interval) {
+    result.interval = recentred(std::move(*found.interval), found.value, result, inference.level);
+  }
+  if (both_ways) {
+    InferenceOptions test_only = inference;
+    test_only.interval = IntervalMethod::none;
+    result.standardized_test =
+        infer(standardized(counts), resampled, test_only, resampled.seed, execution.part(split, 1))
+            .test;
+    result.p_value =
+        std::min(1.0, 2 * std::min(*result.p_value, result.standardized_test->p_value));
+  }
+  return result;
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,109 @@
+#include "inference/observed.hpp"
+#include "inference/pair_sampler.hpp"
+#include "inference/replications.hpp"
+#include "inference/unseen_mass.hpp"
+#include "pwinfer/inference.hpp"
+
+namespace pwinfer {
+namespace {
+
+// From replicates of sqrt(a) times the estimate's error.
+Interval reflected(const Observed& observed, Vector replicates, double level) {
+  const Tails error(replicates / std::sqrt(observed.sizes.effective()), level);
+  return {std::max(observed.value - error.high, 0.0), std::max(observed.value - error.low, 0.0),
+          replicates};
+}
+
+// The rooted derivatives of T at both ends of each segment, taken inside it.
+Matrix end_derivatives(const Distance& distance, const Observed& observed, Draws draws,
+                       const Execution& execution) {
+  const PairSampler sampler(observed.r, observed.s, observed.sizes, draws.seed);
+  const auto compute = [&](Index first, Index count) {
+    const BatchPair resamples = sampler.frequencies(first, count);
+    Batch g = resamples.r.colwise() - observed.r;
+    Batch h = resamples.s.colwise() - observed.s;
+    Matrix ends(count, 2);
+    ends.col(0) = distance.derivatives(observed.r, observed.s, g, h);
+    g = -g;
+    h = -h;
+    ends.col(1) = -distance.derivatives(resamples.r, resamples.s, g, h);
+    return ends;
+  };
+  return replicate(distance, draws.count, execution, compute, 2);
+}
+
+}  // namespace
+
+Interval slope_interval(const Distance& distance, const Samples& samples,
+                        const TestResult& permutations, double level, Draws draws,
+                        const Execution& execution) {
+  Tails::depth(draws.count, level);
+  const Observed observed(distance, samples);
+  const double value = observed.value;
+  const double p = distance.p();
+  const auto resamples_reach = [&] {
+    return percentile_interval(distance, samples, level, draws, execution.part(1, 1)).upper;
+  };
+
+  Interval interval{0, 0, Matrix::Zero(draws.count, 2)};
+  if (value == 0) {
+    interval.upper = resamples_reach();
+  } else {
+    const Matrix ends = end_derivatives(distance, observed, draws, execution);
+    for (const Index end : {0, 1})
+      interval.replicates.col(end) = slopes_of_root(ends.col(end), value, p);
+    interval.lower = value - Tails(interval.replicates.col(1), level).high;
+    interval.upper = value - Tails(interval.replicates.col(0), level).low;
+    // The tangent to the p-th root overshoots without bound as W nears 0. The root itself does not.
+    if (p > 1 && interval.upper > 1.5 * value) {
+      PowerSum cost{1, value};
+      cost.add({1, -Tails(ends.col(0), level).low}, p);
+      interval.upper = std::min(interval.upper, std::max(cost.root(p), resamples_reach()));
+    }
+  }
+
+  const Allowance unseen = unseen_mass_allowance(distance, samples, observed, level);
+  interval.lower = value - std::hypot(std::max(value - interval.lower, 0.0), unseen.below);
+  interval.upper = value + std::hypot(std::max(interval.upper - value, 0.0), unseen.above);
+  // Noise that resamples cannot see adds to the distance as the side of a right triangle does.
+  // This also puts the lower end at 0 when the p-value is above (1 - level) / 2.
+  const double noise = Tails(permutations.null_distribution, level).high;
+  const double order = std::max(p, 2.0);
+  const double signal = noise < value * (1 - 1e-9)
+                            ? value * std::pow(1 - std::pow(noise / value, order), 1 / order)
+                            : 0;
+  interval.lower = std::clamp(interval.lower, 0.0, signal);
+  return interval;
+}
+
+Interval bootstrap_interval(const Distance& distance, const Samples& samples, double exponent,
+                            double level, Draws draws, const Execution& execution) {
+  const Observed observed(distance, samples);
+  return reflected(
+      observed,
+      finite_sample_law(distance, observed.r, observed.s, resample_sizes(observed.sizes, exponent),
+                        observed.value, draws, execution),
+      level);
+}
+
+Interval limit_interval(const Distance& distance, const Samples& samples, double level, Draws draws,
+                        const Execution& execution) {
+  const Observed observed(distance, samples);
+  const Vector limit =
+      limit_law(distance, observed.r, observed.s, observed.sizes, draws, execution);
+  if (observed.value > 0) return reflected(observed, limit, level);
+  return {0, Tails(limit, level).high / std::pow(observed.sizes.effective(), 0.5 / distance.p()),
+          limit};
+}
+
+Interval percentile_interval(const Distance& distance, const Samples& samples, double level,
+                             Draws draws, const Execution& execution) {
+  const Observed observed(distance, samples);
+  const Vector values =
+      finite_sample_law(distance, observed.r, observed.s, observed.sizes, 0.0, draws, execution) /
+      std::sqrt(observed.sizes.effective());
+  const Tails tails(values, level);
+  return {tails.low, tails.high, values};
+}
+
+}  // namespace pwinfer

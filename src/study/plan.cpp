@@ -1,0 +1,152 @@
+#include "study/plan.hpp"
+
+#include <numeric>
+
+#include "inference/methods.hpp"
+#include "inference/pair_sampler.hpp"
+#include "inference/replications.hpp"
+
+namespace pwinfer {
+namespace {
+
+// A calibration's replication is a whole comparison, so a few make a block.
+constexpr Index calibration_block = 4;
+
+Key with_distance(Key key, const DistanceOptions& options) {
+  return key.with(name_of(options.name))
+      .with(options.p)
+      .with(options.k)
+      .with(options.lambda)
+      .with(options.n_projections)
+      .with(options.projections)
+      .with(options.projection_weights);
+}
+
+Series law(const Cell& cell, const std::string& name, Key key, Index count,
+           std::function<BlockFunction(const Setting&)> start) {
+  return {with_distance(key.with(name), *cell.distance).bits(),
+          blocks_for(count, point_count(cell.space)),
+          {{name}},
+          std::move(start)};
+}
+
+Series finite_series(const Study& study, const Cell& cell) {
+  const Key key = samples_key(study, cell);
+  return law(cell, "finite", key, study.replications, [&cell, key](const Setting& setting) {
+    return finite_sample_blocks(*setting.distance, setting.population.r, setting.population.s,
+                                cell.sizes, setting.centre, key.bits());
+  });
+}
+
+Series limit_series(const Study& study, const Cell& cell) {
+  const Index divisor = std::gcd(cell.sizes.n, cell.sizes.m);
+  const Sizes ratio{cell.sizes.n / divisor, cell.sizes.m / divisor};
+  const Key key = population_key(study, cell).with(ratio.n).with(ratio.m);
+  return law(cell, "limit", key, study.limit_draws, [ratio, key](const Setting& setting) {
+    return limit_blocks(*setting.distance, setting.population.r, setting.population.s, ratio,
+                        key.bits());
+  });
+}
+
+Series bootstrap_series(const Study& study, const Cell& cell) {
+  const Sizes sizes = resample_sizes(cell.sizes, cell.inference.resample_exponent.value_or(1));
+  const Key key = samples_key(study, cell).with(sizes.n).with(cell.inference.resamples);
+  return law(cell, "bootstrap", key, cell.inference.resamples,
+             [&study, &cell, sizes, key](const Setting& setting) {
+               const Matrix pair = observed_pair(study, cell, setting);
+               std::optional<double> centre;
+               if (setting.centre) centre = setting.distance->value(pair.col(0), pair.col(1));
+               return finite_sample_blocks(*setting.distance, pair.col(0), pair.col(1), sizes,
+                                           centre, key.bits());
+             });
+}
+
+// What an analyst would have of a replication.
+Samples as_seen(const Matrix& points, const BatchPair& counts, Support support) {
+  std::vector<Index> kept;
+  for (Index i = 0; i < points.rows(); ++i) {
+    if (support == Support::known || counts.r(i, 0) + counts.s(i, 0) > 0) kept.push_back(i);
+  }
+  return merge_repeats({points(kept, Eigen::all), counts.r(kept, 0), counts.s(kept, 0)});
+}
+
+// Its columns are the estimate, the p-value and the interval's ends.
+Series calibration_series(const Study& study, const Cell& cell, const InferenceOptions& options,
+                          std::vector<Series::Output> outputs) {
+  const Key key = samples_key(study, cell);
+  const Key identity = with_distance(key, *cell.distance)
+                           .with(name_of(options.test))
+                           .with(name_of(options.interval))
+                           .with(name_of(cell.support))
+                           .with(options.resamples)
+                           .with(options.resample_exponent.value_or(0))
+                           .with(options.level);
+  const auto start = [&cell, options, key](const Setting& setting) -> BlockFunction {
+    const auto sampler = std::make_shared<const PairSampler>(
+        setting.population.r, setting.population.s, cell.sizes, key.bits());
+    return [&cell, &setting, options, key, sampler](Index first, Index count) {
+      Matrix rows = Matrix::Zero(count, 4);
+      for (Index b = 0; b < count; ++b) {
+        const Samples seen =
+            as_seen(setting.population.points, sampler->counts(first + b, 1), cell.support);
+        const Inference found =
+            infer(seen, setting.options, options, key.with(first + b).bits(), {});
+        rows(b, 0) = found.value;
+        if (found.test) rows(b, 1) = found.test->p_value;
+        if (found.interval) rows.row(b).tail(2) << found.interval->lower, found.interval->upper;
+      }
+      return rows;
+    };
+  };
+  return {identity.bits(), {study.replications, calibration_block, 4}, std::move(outputs), start};
+}
+
+// Tests and intervals are series of their own, so a sweep over both computes each method once.
+// The slope interval needs the permutation test, which then comes free.
+std::vector<Series> calibration_plan(const Study& study, const Cell& cell) {
+  const InferenceOptions& wanted = cell.inference;
+  std::vector<Series> plan;
+  const bool is_slope = wanted.interval == IntervalMethod::slope;
+  const bool is_free = is_slope && wanted.test == TestMethod::permutation;
+  if (wanted.interval != IntervalMethod::none) {
+    InferenceOptions options = wanted;
+    options.test = is_slope ? TestMethod::permutation : TestMethod::none;
+    plan.push_back(calibration_series(study, cell, options, {{"lower", 2}, {"upper", 3}}));
+    if (is_free) plan.back().outputs.push_back({"p_value", 1});
+  }
+  if (wanted.test != TestMethod::none && !is_free) {
+    InferenceOptions options = wanted;
+    options.interval = IntervalMethod::none;
+    plan.push_back(calibration_series(study, cell, options, {{"p_value", 1}}));
+  }
+  plan.at(0).outputs.push_back({"estimate", 0});
+  return plan;
+}
+
+}  // namespace
+
+Key population_key(const Study& study, const Cell& cell) {
+  return space_key(cell.space, study.seed).with(cell.separation);
+}
+
+Key samples_key(const Study& study, const Cell& cell) {
+  return population_key(study, cell).with("samples").with(cell.sizes.n).with(cell.sizes.m);
+}
+
+Matrix observed_pair(const Study& study, const Cell& cell, const Setting& setting) {
+  const BatchPair pair = PairSampler(setting.population.r, setting.population.s, cell.sizes,
+                                     samples_key(study, cell).bits())
+                             .frequencies(0, 1);
+  Matrix both(pair.r.rows(), 2);
+  both << pair.r, pair.s;
+  return both;
+}
+
+std::vector<Series> plan_cell(const Study& study, const Cell& cell) {
+  if (study.kind == StudyKind::calibration) return calibration_plan(study, cell);
+  std::vector<Series> plan{finite_series(study, cell), limit_series(study, cell)};
+  if (study.kind == StudyKind::bootstrap) plan.push_back(bootstrap_series(study, cell));
+  return plan;
+}
+
+}  // namespace pwinfer

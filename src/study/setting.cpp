@@ -1,0 +1,27 @@
+#include "study/setting.hpp"
+
+namespace pwinfer {
+
+Setting::Setting(const Study& study, const Cell& cell)
+    : first_cell(cell),
+      population(make_population(cell.space, cell.separation, study.seed)),
+      options(*cell.distance),
+      distance(prepare_distance(population.points, options)) {
+  // All of a cell's values use one set of frames: those that a test would use in a calibration,
+  // and otherwise as many as the population's value needs.
+  if (options.n_projections == 0 && distance->random_frames() > 0) {
+    options.n_projections = study.kind == StudyKind::calibration
+                                ? distance->random_frames()
+                                : distance->estimate(population.r, population.s).n_projections;
+    distance = prepare_distance(population.points, options);
+  }
+  estimate = distance->estimate(population.r, population.s);
+  if (estimate.value > 0) centre = estimate.value;
+}
+
+bool Setting::serves(const Cell& other) const {
+  return first_cell.space == other.space && first_cell.separation == other.separation &&
+         first_cell.distance == other.distance;
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,24 @@
+// Any bytes give valid samples or an InputError. The first byte picks the options.
+#include "io/input.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace pwinfer;
+  if (size == 0) return 0;
+  const int form = data[0] % 4;
+  InputOptions options{
+      .format = {static_cast<Decimal>(data[0] / 4 % 3), static_cast<Header>(data[0] / 12 % 3)}};
+  if (form == 1) options.weights = {"r"};
+  if (form == 2) options.weights = {"r", "s"};
+  if (form == 3) options.by = "s";
+  const std::string text(data + 1, data + size);
+  Input input;
+  try {
+    std::vector tables{parse_table({"a", text}, options.format)};
+    if (form < 2) tables.push_back(parse_table({"b", text.substr(0, size / 2)}, options.format));
+    input = select_input(tables, options);
+  } catch (const InputError&) {
+    return 0;
+  }
+  validate(input.samples);
+  return 0;
+}
