@@ -8,7 +8,7 @@ cmake --preset release --log-level=WARNING
 cmake --build --preset release --target pwinfer_program --parallel "$(nproc)"
 
 mkdir -p results
-for study in iprw_convergence iprw_bootstrap; do
+for study in iprw_convergence prw_convergence iprw_bootstrap prw_bootstrap; do
   printf '\n== jobs/%s.toml\n' "$study"
   jobs/mpirun.sh run "jobs/$study.toml" --output "results/$study.h5" --force
 done

@@ -55,6 +55,19 @@ struct Comparison {
   std::optional<TestResult> permutations;       ///< when the test or the interval used them
   std::optional<Interval> interval;  ///< widened by the error of the frames and by the bins
   std::optional<double> noise;       ///< the distance that sampling noise alone gives
+  bool lower_end_is_sliced =
+      false;                 ///< whether the interval's lower end is the sliced distance's bound
+  std::optional<Blur> blur;  ///< for lambda > 0
+
+  /// Where the samples differ: the estimate's frame, or else the max-sliced direction.
+  Matrix frame;
+  /// Whether that is for standardised coordinates, because only they show the difference.
+  bool frame_is_standardized = false;
+
+  /// Each coordinate's part in the frame: its entry for a direction, and else its row's length.
+  [[nodiscard]] Vector loadings() const {
+    return frame.cols() == 1 ? Vector(frame) : frame.rowwise().norm();
+  }
 };
 
 /// Do two samples differ, and by how much? The result is the same on any ranks and threads.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "pwinfer/execution.hpp"
@@ -7,7 +8,23 @@
 
 namespace pwinfer {
 
-enum class DistanceName { sliced, iprw };
+enum class DistanceName {
+  sliced,       ///< iprw with k = 1
+  iprw,         ///< the average over frames
+  max_sliced,   ///< prw with k = 1 and lambda = 0
+  prw,          ///< the maximum over frames
+  wasserstein,  ///< with no projection
+};
+
+constexpr bool is_maximum(DistanceName name) {
+  return name == DistanceName::max_sliced || name == DistanceName::prw;
+}
+
+/// How hard a maximum over frames is looked for.
+enum class Search {
+  thorough,
+  quick,  ///< a few starts and six digits, for tests and intervals
+};
 
 struct DistanceOptions {
   DistanceName name = DistanceName::sliced;
@@ -21,6 +38,8 @@ struct DistanceOptions {
   /// In the plane, the integral is exact when the order of the points changes at most this often.
   Index max_arcs = 2000;
 
+  Search search = Search::thorough;
+
   Matrix projections;         ///< the caller's frames, one in each row, in place of uniform ones
   Vector projection_weights;  ///< their weights; empty for equal ones
   std::uint64_t seed = 1;
@@ -31,6 +50,12 @@ struct Estimate {
   double standard_error = 0;  ///< of the average over random frames
   Index n_projections = 0;    ///< the frames or arcs that were used
   bool exact = true;          ///< false when the frames are random
+
+  /// For a maximum, the d x k frame that reaches it. Its columns are principal axes of the pooled
+  /// points, and point from r's mean towards s's, or else have their largest entry positive.
+  Matrix frame;
+  Index starts = 0;           ///< of the search; 0 when the maximum is certain
+  Index agreeing_starts = 0;  ///< those that reached the value
 };
 
 /// A distance W, prepared for one space. All inference is written against this interface.
@@ -47,6 +72,13 @@ class Distance {
 
   /// How many random frames `values` and `derivatives` average over; 0 if they are exact.
   [[nodiscard]] virtual Index random_frames() const { return 0; }
+
+  /// A faster distance for pairs near (r, s), which only climbs from that pair's local maxima and
+  /// so may fall short. Null if there is nothing to gain.
+  [[nodiscard]] virtual std::unique_ptr<Distance> started_from(const Vector& /*r*/,
+                                                               const Vector& /*s*/) const {
+    return nullptr;
+  }
 
   /// Throws an InputError unless `r` and `s` are equally many probability vectors on the space.
   void check(const Batch& r, const Batch& s) const;
@@ -66,9 +98,9 @@ class Distance {
                                   const Execution& execution = {}) const;
 
  private:
-  [[nodiscard]] virtual Vector compute_values(const Batch& r, const Batch& s) const = 0;
-  [[nodiscard]] virtual Vector compute_derivatives(const Batch& r, const Batch& s, const Batch& g,
-                                                   const Batch& h) const = 0;
+  /// The values when `g` and `h` are empty, and otherwise the derivatives.
+  [[nodiscard]] virtual Vector compute(const Batch& r, const Batch& s, const Batch& g,
+                                       const Batch& h) const = 0;
   [[nodiscard]] virtual Estimate compute_estimate(const Vector& r, const Vector& s,
                                                   const Execution& execution) const = 0;
 
@@ -85,5 +117,14 @@ std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceO
 /// The distance between two samples.
 Estimate distance(const Samples& samples, const DistanceOptions& options = {},
                   const Execution& execution = {});
+
+/// What a regularised distance should be read against.
+struct Blur {
+  std::array<double, 2> self_values{};  ///< each sample's distance from itself, which is not zero
+  double median_cost =
+      0;  ///< between the samples in the estimate's frame, from 10,001 random pairs
+};
+
+Blur blur(const Samples& samples, const DistanceOptions& options, const Estimate& estimate);
 
 }  // namespace pwinfer

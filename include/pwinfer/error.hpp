@@ -10,4 +10,12 @@ class InputError : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+/// A solver did not converge, even after trying again more robustly.
+class SolverError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+
+  long column = -1;  ///< of the batch, where that is known
+};
+
 }  // namespace pwinfer

@@ -33,11 +33,12 @@ struct Interval {
 
 /// The slope interval, which allows for the plug-in distance's bias and for kinks. Its replicates
 /// are the slopes of W at the start and at the end of the segment from the sample to each resample.
-/// The lower end is 0 when the same distance's permutation test has p > (1 - level) / 2.
+/// Unless lambda > 0, pass the same distance's permutation test: the lower end allows for its
+/// noise, and is 0 when its p-value is above (1 - level) / 2.
 /// Points with no observation count as known support, where mass may have been missed.
 Interval slope_interval(const Distance& distance, const Samples& samples,
-                        const TestResult& permutations, double level = 0.95, Draws draws = {},
-                        const Execution& execution = {});
+                        const std::optional<TestResult>& permutations, double level = 0.95,
+                        Draws draws = {}, const Execution& execution = {});
 
 /// W minus the quantiles of the rescaled bootstrap's replicates over sqrt(a). It undercovers.
 Interval bootstrap_interval(const Distance& distance, const Samples& samples, double exponent = 1,

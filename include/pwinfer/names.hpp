@@ -16,7 +16,8 @@ template <class Enum>
 constexpr auto names = nullptr;
 
 template <>
-inline constexpr auto names<DistanceName> = std::array{"sliced", "iprw"};
+inline constexpr auto names<DistanceName> =
+    std::array{"sliced", "iprw", "max-sliced", "prw", "wasserstein"};
 
 template <class Enum>
 std::string name_of(Enum value) {
@@ -32,9 +33,10 @@ std::string all_names() {
 
 template <class Enum>
 Enum named(std::string_view name) {
-const auto lower = [](unsigned char c) { return std::tolower(c); };
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
   for (std::size_t i = 0; i < names<Enum>.size(); ++i) {
-    if (std::ranges::equal(name, std::string_view(names<Enum>[i]), {}, lower)) return static_cast<Enum>(i);
+    if (std::ranges::equal(name, std::string_view(names<Enum>[i]), {}, lower))
+      return static_cast<Enum>(i);
   }
   throw InputError("'" + std::string(name) + "' is not one of " + all_names<Enum>());
 }

@@ -15,6 +15,7 @@ using Batch = Eigen::MatrixXd;
 /// The limits of size. Input past one of them is refused with an InputError.
 namespace limits {
 constexpr double order = 1e4;
+constexpr double regularized_order = 16;
 constexpr double coordinate = 1e150;
 constexpr Index points = 100'000'000;
 constexpr Index dimension = 100'000;

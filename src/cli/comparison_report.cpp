@@ -6,7 +6,7 @@ namespace pwinfer {
 namespace {
 
 std::string describe_test(const InferenceOptions& options, const Comparison& result) {
-  const std::string method = name_of(options.test);
+  const std::string method = name_of(options.test) + (result.blur ? " at lambda = 0" : "");
   if (result.standardized_test) {
     return labelled("Differ?", fmt::format("p = {:.3g} ({}; twice the smaller of two)",
                                            *result.p_value, method)) +
@@ -22,6 +22,14 @@ std::string describe_test(const InferenceOptions& options, const Comparison& res
                              as_large == 0 ? "none" : std::to_string(as_large), options.resamples));
 }
 
+std::string describe_blur(const DistanceOptions& options, const Blur& blur) {
+  return labelled(
+      "", fmt::format(
+              "each sample against itself gives {} and {}; lambda = {} beside a median cost of {}",
+              rounded(blur.self_values[0]), rounded(blur.self_values[1]), options.lambda,
+              rounded(blur.median_cost, 2)));
+}
+
 std::string describe_size(const CompareOptions& options, const Comparison& result) {
   std::string text = describe_value(options.distance, result.estimate);
   if (result.interval) {
@@ -34,6 +42,12 @@ std::string describe_size(const CompareOptions& options, const Comparison& resul
     text += labelled(
         "", "no upper end: a few far observations dominate; try a smaller -p, or logarithms");
   }
+  if (result.lower_end_is_sliced) {
+    text += labelled("",
+                     "few points repeat, so the value is biased upward; the lower end comes from "
+                     "the sliced distance");
+  }
+  if (result.blur) text += describe_blur(options.distance, *result.blur);
   if (result.interval && options.inference.interval != IntervalMethod::slope) {
     text += labelled("", fmt::format("the {} interval often misses the true distance",
                                      name_of(options.inference.interval)));
@@ -47,6 +61,9 @@ std::string comparison_text(const Request& request, const Comparison& result) {
   std::string text = describe_data(request, result.data) + "\n";
   if (result.test) text += describe_test(request.options.inference, result);
   return text + describe_size(request.options, result) +
+         labelled("Where?",
+                  describe_loadings(request.input.columns, result.loadings(), result.frame.cols()) +
+                      (result.frame_is_standardized ? ", in standard deviations" : "")) +
          labelled("Method", describe_method(request.options.distance, result.estimate));
 }
 
@@ -67,6 +84,14 @@ Json comparison_json(const Request& request, const Comparison& result) {
   json["level"] = options.level;
   json["resamples"] = options.resamples;
   json["noise"] = or_null(result.noise);
+  const Vector loadings = result.loadings();
+  for (Index j = 0; j < loadings.size(); ++j)
+    json["loadings"][request.input.columns[j]] = loadings[j];
+  json["loadings_standardized"] = result.frame_is_standardized;
+  if (result.blur) {
+    json["self_values"] = result.blur->self_values;
+    json["median_cost"] = result.blur->median_cost;
+  }
   return json;
 }
 

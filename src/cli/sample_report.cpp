@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "io/table/table.hpp"
 
 namespace pwinfer {
@@ -67,20 +69,53 @@ std::string describe_data(const Request& request, const Binned& data) {
 }
 
 std::string describe_value(const DistanceOptions& options, const Estimate& estimate) {
-  return fmt::format("{} W{} = {}", name_of(options.name), options.p, rounded(estimate.value));
+  std::vector<std::string> details;
+  if (options.k > 1) details.push_back(fmt::format("k = {}", options.k));
+  if (options.lambda > 0) details.push_back(fmt::format("lambda = {}", options.lambda));
+  return fmt::format("{} W{}{} = {}", name_of(options.name), options.p,
+                     details.empty() ? "" : fmt::format(" ({})", fmt::join(details, ", ")),
+                     rounded(estimate.value));
 }
 
 std::string describe_method(const DistanceOptions& options, const Estimate& estimate) {
-  if (options.projections.size() > 0) return counted(estimate.n_projections, "given direction");
-  if (estimate.exact) return "exact over all directions";
+  const std::string_view frame = options.k == 1 ? "direction" : "frame";
+  if (options.name == DistanceName::wasserstein) return "no projection";
+  if (estimate.starts > 0)
+    return fmt::format("converged; {} of {} starts agree", estimate.agreeing_starts,
+                       estimate.starts);
+  if (estimate.frame.size() > 0) return "the global maximum";
+  if (options.projections.size() > 0)
+    return counted(estimate.n_projections, fmt::format("given {}", frame));
+  if (estimate.exact) return fmt::format("exact over all {}s", frame);
   return fmt::format("{}; standard error {:.2g}",
-                     counted(estimate.n_projections, "random direction"), estimate.standard_error);
+                     counted(estimate.n_projections, fmt::format("random {}", frame)),
+                     estimate.standard_error);
+}
+
+std::string describe_loadings(const std::vector<std::string>& columns, const Vector& loadings,
+                              Index k) {
+  std::vector<Index> order(columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](Index j) { return std::abs(loadings[j]); });
+  std::vector<std::string> items;
+  items.reserve(order.size());
+  for (const Index j : order) {
+    const double loading = std::abs(loadings[j]) < 0.005 ? 0 : loadings[j];
+    items.push_back(printable(columns[j]) +
+                    (k == 1 ? fmt::format(" {:+.2f}", loading) : fmt::format(" {:.2f}", loading)));
+  }
+  return listed(items);
 }
 
 std::string estimate_text(const Request& request, const Binned& data, const Estimate& estimate) {
-  return describe_data(request, data) + "\n" +
-         labelled("Distance", describe_value(request.options.distance, estimate)) +
-         labelled("Method", describe_method(request.options.distance, estimate));
+  const DistanceOptions& options = request.options.distance;
+  std::string text =
+      describe_data(request, data) + "\n" + labelled("Distance", describe_value(options, estimate));
+  for (Index j = 0; j < estimate.frame.cols(); ++j) {
+    text += labelled(j == 0 ? "Frame" : "",
+                     describe_loadings(request.input.columns, estimate.frame.col(j), 1));
+  }
+  return text + labelled("Method", describe_method(options, estimate));
 }
 
 Json estimate_json(const Request& request, const Binned& data, const Estimate& estimate) {
@@ -101,6 +136,13 @@ Json estimate_json(const Request& request, const Binned& data, const Estimate& e
   for (const Input::Group& group : request.input.groups) {
     json["groups"].push_back(
         {{"name", group.name}, {"rows", group.rows}, {"dropped", group.dropped}});
+  }
+  if (estimate.frame.size() > 0) {
+    for (const auto row : estimate.frame.rowwise())
+      json["frame"].push_back(std::vector(row.begin(), row.end()));
+    json["starts"] = estimate.starts;
+    json["agreeing_starts"] = estimate.agreeing_starts;
+    json["converged"] = true;  // a search that does not converge is an error
   }
   if (request.options.preparation.bins) json["moved_by_bins"] = data.moved;
   return json;

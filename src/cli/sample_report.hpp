@@ -28,6 +28,10 @@ std::string describe_value(const DistanceOptions& options, const Estimate& estim
 /// How the value was computed, and its error.
 std::string describe_method(const DistanceOptions& options, const Estimate& estimate);
 
+/// The columns with the largest loadings on a frame of k columns.
+std::string describe_loadings(const std::vector<std::string>& columns, const Vector& loadings,
+                              Index k);
+
 std::string estimate_text(const Request& request, const Binned& data, const Estimate& estimate);
 Json estimate_json(const Request& request, const Binned& data, const Estimate& estimate);
 

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <exception>
 
+#include "core/require.hpp"
+
 namespace pwinfer {
 
 void parallel_for(Index count, const std::function<void(Index)>& body) {
@@ -37,13 +39,22 @@ Blocks blocks_for(Index replications, Index points, Index outputs) {
   return {replications, size, outputs, points <= 1 << 14};
 }
 
+Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& compute) {
+  const Index first = block * blocks.size;
+  try {
+    return compute(first, blocks.rows_of(block));
+  } catch (const SolverError& error) {
+    throw SolverError(error.column >= 0
+                          ? fmt::format("replication {}: {}", first + error.column, error.what())
+                          : fmt::format("replications {} to {}: {}", first,
+                                        first + blocks.rows_of(block) - 1, error.what()));
+  }
+}
+
 Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFunction& compute) {
   const Ranks& ranks = *execution.ranks;
-  const Index total = ceil_div(blocks.replications, blocks.size);
+  const Index total = blocks.count();
   const Index turns = ceil_div(total, ranks.size());
-  const auto rows_of = [&](Index block) {
-    return std::min(blocks.size, blocks.replications - block * blocks.size);
-  };
 
   Matrix mine(turns * blocks.size, blocks.outputs);
   std::atomic<Index> done = 0;
@@ -51,8 +62,8 @@ Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFu
   const auto take_turn = [&](Index turn) {
     const Index block = turn * ranks.size() + ranks.rank();
     if (block < total) {
-      mine.middleRows(turn * blocks.size, rows_of(block)) =
-          compute(block * blocks.size, rows_of(block));
+      mine.middleRows(turn * blocks.size, blocks.rows_of(block)) =
+          compute_block(blocks, block, compute);
     }
     const double fraction = static_cast<double>(++done) / static_cast<double>(turns);
     if (omp_get_thread_num() == caller) execution.progress(fraction);
@@ -68,9 +79,9 @@ Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFu
   const Matrix all = ranks.gather(std::move(mine));
   Matrix result(blocks.replications, blocks.outputs);
   for (Index block = 0; block < total; ++block) {
-    result.middleRows(block * blocks.size, rows_of(block)) =
+    result.middleRows(block * blocks.size, blocks.rows_of(block)) =
         all.block(block / ranks.size() * blocks.size, block % ranks.size() * blocks.outputs,
-                  rows_of(block), blocks.outputs);
+                  blocks.rows_of(block), blocks.outputs);
   }
   return result;
 }

@@ -18,6 +18,11 @@ struct Blocks {
   Index size = 1;
   Index outputs = 1;  ///< numbers for each replication
   bool small = true;  ///< whether there is room for every thread to hold a block
+
+  [[nodiscard]] Index count() const { return ceil_div(replications, size); }
+  [[nodiscard]] Index rows_of(Index block) const {
+    return std::min(size, replications - block * size);
+  }
 };
 
 /// Blocks that fill the SIMD lanes, and keep a batch on a space of `points` points small.
@@ -25,6 +30,9 @@ Blocks blocks_for(Index replications, Index points, Index outputs = 1);
 
 /// Computes `count` replications from `first`, a row for each. It must be a pure function.
 using BlockFunction = std::function<Matrix(Index first, Index count)>;
+
+/// One block. A SolverError gains the number of its replication.
+Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& compute);
 
 /// All replications, on every rank. Ranks take blocks in turn. Threads take whole blocks when
 /// those are small and many, and otherwise share the loops inside each.

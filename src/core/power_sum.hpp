@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <span>
+
+#include "pwinfer/types.hpp"
 
 namespace pwinfer {
 
@@ -33,5 +36,11 @@ struct PowerSum {
     return unit * signed_power(sum / count, 1 / p);
   }
 };
+
+inline Vector roots_of(std::span<const PowerSum> sums, double p, double count = 1) {
+  Vector roots(sums.size());
+  for (Index i = 0; i < roots.size(); ++i) roots[i] = sums[i].root(p, count);
+  return roots;
+}
 
 }  // namespace pwinfer

@@ -1,7 +1,9 @@
 #include "pwinfer/distance.hpp"
 
 #include "core/require.hpp"
-#include "distance/sliced.hpp"
+#include "distance/frame_search.hpp"
+#include "distance/integral.hpp"
+#include "pwinfer/names.hpp"
 
 namespace pwinfer {
 namespace {
@@ -55,14 +57,14 @@ void Distance::check(const Batch& r, const Batch& s) const {
 
 Vector Distance::values(const Batch& r, const Batch& s) const {
   check(r, s);
-  return compute_values(r, s);
+  return compute(r, s, {}, {});
 }
 
 Vector Distance::derivatives(const Batch& r, const Batch& s, const Batch& g, const Batch& h) const {
   check(r, s);
   check_directions(r, g, g.cols());
   check_directions(s, h, g.cols());
-  return compute_derivatives(r, s, g, h);
+  return compute(r, s, g, h);
 }
 
 Estimate Distance::estimate(const Vector& r, const Vector& s, const Execution& execution) const {
@@ -73,8 +75,24 @@ Estimate Distance::estimate(const Vector& r, const Vector& s, const Execution& e
 void validate(const DistanceOptions& options, Index dimension) {
   require(options.p >= 1 && options.p <= limits::order, "p must be from 1 to {}, not {}",
           limits::order, options.p);
-  require(options.k == 1, "k must be 1, not {}: projections are onto lines", options.k);
-  require(options.lambda == 0, "lambda must be 0 for this distance, not {}", options.lambda);
+  const std::string name = name_of(options.name);
+  const bool is_integral =
+      options.name == DistanceName::sliced || options.name == DistanceName::iprw;
+  require(options.k >= 1 && options.k <= dimension, "k must be from 1 to the dimension, {}, not {}",
+          dimension, options.k);
+  require(options.k == 1 || options.name == DistanceName::iprw || options.name == DistanceName::prw,
+          "k applies to iprw and prw, not to {}", name);
+  require(options.lambda >= 0 && std::isfinite(options.lambda),
+          "lambda must be finite and not negative, not {}", options.lambda);
+  require(options.lambda == 0 || options.name == DistanceName::prw ||
+              options.name == DistanceName::wasserstein,
+          "lambda applies to prw and wasserstein, not to {}", name);
+  require(options.lambda == 0 || options.name != DistanceName::prw || options.p >= 2,
+          "prw with lambda > 0 needs p >= 2, not {}", options.p);
+  require(options.lambda == 0 || options.p <= limits::regularized_order,
+          "with lambda > 0, p must be at most {}, not {}", limits::regularized_order, options.p);
+  require(is_integral || (options.n_projections == 0 && options.projections.size() == 0),
+          "projections and their number apply to sliced and iprw, not to {}", name);
   require(options.n_projections >= 0 && options.n_projections <= limits::projections,
           "n_projections must be from 1 to {}, or 0 for automatic, not {}", limits::projections,
           options.n_projections);
@@ -84,7 +102,11 @@ void validate(const DistanceOptions& options, Index dimension) {
 std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceOptions& options) {
   validate_points(points);
   validate(options, points.cols());
-  return prepare_sliced(points, options);
+  DistanceOptions resolved = options;
+  if (options.name == DistanceName::wasserstein) resolved.k = points.cols();
+  if (is_maximum(options.name) || options.lambda > 0) return prepare_robust(points, resolved);
+  return resolved.k == 1 ? prepare_sliced(points, resolved)
+                         : prepare_subspace_integral(points, resolved);
 }
 
 Estimate distance(const Samples& samples, const DistanceOptions& options,

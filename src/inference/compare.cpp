@@ -87,10 +87,16 @@ Comparison compare(const Samples& samples, const CompareOptions& options,
   result.test = std::move(found.test);
   result.permutations = std::move(found.permutations);
   if (result.test) result.p_value = result.test->p_value;
-  if (const auto& null = result.permutations ? result.permutations : result.test)
+  if (options.distance.lambda > 0) {
+    result.blur = blur(result.data.samples, options.distance, result.estimate);
+  } else if (const auto& null = result.permutations ? result.permutations : result.test) {
     result.noise = null->noise;
+  }
   if (found.interval) {
     result.interval = recentred(std::move(*found.interval), found.value, result, inference.level);
+    result.lower_end_is_sliced = found.lower_limit.has_value();
+    if (found.lower_limit)
+      result.interval->lower = std::min(result.interval->lower, *found.lower_limit);
   }
   if (both_ways) {
     InferenceOptions test_only = inference;
@@ -100,6 +106,18 @@ Comparison compare(const Samples& samples, const CompareOptions& options,
             .test;
     result.p_value =
         std::min(1.0, 2 * std::min(*result.p_value, result.standardized_test->p_value));
+    result.frame_is_standardized = result.estimate.frame.size() == 0 &&
+                                   result.standardized_test->p_value < result.test->p_value;
+  }
+  result.frame = result.estimate.frame;
+  if (result.frame.size() == 0) {
+    const Samples& data = result.data.samples;
+    result.frame = distance(result.frame_is_standardized ? standardized(data) : data,
+                            {.name = DistanceName::max_sliced,
+                             .p = options.distance.p,
+                             .seed = options.distance.seed},
+                            execution.part(1, 1))
+                       .frame;
   }
   return result;
 }

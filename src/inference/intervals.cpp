@@ -35,7 +35,7 @@ Matrix end_derivatives(const Distance& distance, const Observed& observed, Draws
 }  // namespace
 
 Interval slope_interval(const Distance& distance, const Samples& samples,
-                        const TestResult& permutations, double level, Draws draws,
+                        const std::optional<TestResult>& permutations, double level, Draws draws,
                         const Execution& execution) {
   Tails::depth(draws.count, level);
   const Observed observed(distance, samples);
@@ -52,8 +52,9 @@ Interval slope_interval(const Distance& distance, const Samples& samples,
     const Matrix ends = end_derivatives(distance, observed, draws, execution);
     for (const Index end : {0, 1})
       interval.replicates.col(end) = slopes_of_root(ends.col(end), value, p);
-    interval.lower = value - Tails(interval.replicates.col(1), level).high;
-    interval.upper = value - Tails(interval.replicates.col(0), level).low;
+    // Without regularisation T is convex, and the start's slope is always the smaller.
+    interval.lower = value - Tails(interval.replicates.rowwise().maxCoeff(), level).high;
+    interval.upper = value - Tails(interval.replicates.rowwise().minCoeff(), level).low;
     // The tangent to the p-th root overshoots without bound as W nears 0. The root itself does not.
     if (p > 1 && interval.upper > 1.5 * value) {
       PowerSum cost{1, value};
@@ -67,7 +68,7 @@ Interval slope_interval(const Distance& distance, const Samples& samples,
   interval.upper = value + std::hypot(std::max(interval.upper - value, 0.0), unseen.above);
   // Noise that resamples cannot see adds to the distance as the side of a right triangle does.
   // This also puts the lower end at 0 when the p-value is above (1 - level) / 2.
-  const double noise = Tails(permutations.null_distribution, level).high;
+  const double noise = permutations ? Tails(permutations->null_distribution, level).high : 0;
   const double order = std::max(p, 2.0);
   const double signal = noise < value * (1 - 1e-9)
                             ? value * std::pow(1 - std::pow(noise / value, order), 1 / order)

@@ -2,10 +2,48 @@
 
 #include "core/require.hpp"
 #include "inference/observed.hpp"
+#include "projection/plane.hpp"
 
 namespace pwinfer {
 
-void validate(const InferenceOptions& options, const DistanceOptions& /*distance*/) {
+namespace {
+
+// Resamples cannot see the bias of transport in several dimensions between points that never
+// repeat.
+bool hides_its_bias(const Samples& counts, const DistanceOptions& options) {
+  const bool is_dense =
+      options.k > 1 || options.name == DistanceName::wasserstein || options.lambda > 0;
+  return is_dense && counts.points.cols() > 1 && is_mostly_singletons(counts);
+}
+
+// Slicing a frame's projection again shrinks its distance by at least a known factor, so the sliced
+// distance's lower end bounds this one's.
+double sliced_lower_end(const Samples& counts, const DistanceOptions& options, double level,
+                        Draws draws, const Execution& execution) {
+  const Index dimension = counts.points.cols();
+  const Index k = options.name == DistanceName::wasserstein ? dimension : options.k;
+  DistanceOptions slices{.p = options.p, .n_projections = 128, .seed = options.seed};
+  if (options.projections.size() > 0) {
+    slices = {.p = options.p,
+              .projections = options.projections.leftCols(dimension),
+              .projection_weights = options.projection_weights};
+  }
+  const auto sliced = prepare_distance(counts.points, slices);
+  const TestResult permutations = permutation_test(*sliced, counts, draws, execution);
+  const double lower =
+      slope_interval(*sliced, counts, permutations, level, draws, execution).lower -
+      2 * sliced->estimate(normalized(counts.r), normalized(counts.s)).standard_error;
+  return std::max(lower, 0.0) /
+         (options.projections.size() > 0 ? 1 : embedding_factor(1, k, options.p));
+}
+
+}  // namespace
+
+void validate(const InferenceOptions& options, const DistanceOptions& distance) {
+  require(distance.lambda == 0 || options.test == TestMethod::permutation ||
+              options.test == TestMethod::none,
+          "the {} test exists only for lambda = 0; use the permutation test",
+          name_of(options.test));
   require(options.resamples >= 1 && options.resamples <= limits::replications,
           "resamples must be from 1 to {}, not {}", limits::replications, options.resamples);
   require(options.level > 0 && options.level < 1, "the level must be between 0 and 1, not {}",
@@ -16,7 +54,9 @@ void validate(const InferenceOptions& options, const DistanceOptions& /*distance
 
 Inference infer(const Samples& counts, const DistanceOptions& distance_options,
                 const InferenceOptions& options, std::uint64_t seed, const Execution& execution) {
-  const auto prepared = prepare_distance(counts.points, distance_options);
+  DistanceOptions quick = distance_options;
+  quick.search = Search::quick;
+  const auto prepared = prepare_distance(counts.points, quick);
   const Distance& distance = *prepared;
   const Draws draws{options.resamples, seed};
   const double level = options.level;
@@ -25,13 +65,20 @@ Inference infer(const Samples& counts, const DistanceOptions& distance_options,
   const Execution bounding = execution.part(0.4, 1);
 
   Inference result{distance.value(normalized(counts.r), normalized(counts.s))};
-  if (options.test == TestMethod::permutation || options.interval == IntervalMethod::slope) {
+  if (quick.lambda > 0) {
+    // A regularised value is not least at r = s, so permuting it would miss plain differences.
+    quick.lambda = 0;
+    if (options.test != TestMethod::none) {
+      result.test =
+          permutation_test(*prepare_distance(counts.points, quick), counts, draws, testing);
+    }
+  } else if (options.test == TestMethod::permutation || options.interval == IntervalMethod::slope) {
     result.permutations = permutation_test(distance, counts, draws, testing);
   }
   const Execution further = result.permutations ? testing.part(1, 1) : testing;
   switch (options.test) {
     case TestMethod::permutation:
-      result.test = result.permutations;
+      if (result.permutations) result.test = result.permutations;
       break;
     case TestMethod::bootstrap:
       result.test =
@@ -46,7 +93,12 @@ Inference infer(const Samples& counts, const DistanceOptions& distance_options,
   switch (options.interval) {
     case IntervalMethod::slope:
       result.interval =
-          slope_interval(distance, counts, *result.permutations, level, draws, bounding);
+          slope_interval(distance, counts, result.permutations, level, draws, bounding);
+      if (result.interval->lower > 0 && hides_its_bias(counts, distance_options)) {
+        result.lower_limit =
+            sliced_lower_end(counts, distance_options, level, draws, bounding.part(1, 1));
+        result.interval->lower = std::min(result.interval->lower, *result.lower_limit);
+      }
       break;
     case IntervalMethod::bootstrap:
       result.interval = bootstrap_interval(distance, counts, options.resample_exponent.value_or(1),

@@ -38,6 +38,10 @@ void write_comparison(ResultWriter& writer, const Comparison& result, const Comp
   }
   if (result.permutations)
     cell.datasets.push_back({"permutations", result.permutations->null_distribution});
+  cell.datasets.push_back({"frame", result.frame, 0, true});
+  cell.datasets.push_back({"loadings", result.loadings()});
+  cell.attributes.emplace_back("frame_scale",
+                               name_of(result.frame_is_standardized ? Scale::sd : Scale::none));
   if (result.noise) cell.results.emplace_back("noise", *result.noise);
   if (result.interval) {
     const Matrix& replicates = result.interval->replicates;

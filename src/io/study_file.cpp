@@ -6,6 +6,7 @@
 #include "core/random.hpp"
 #include "io/sweep.hpp"
 #include "pwinfer/input.hpp"
+#include "study/countable.hpp"
 
 namespace pwinfer {
 namespace {
@@ -24,6 +25,11 @@ Record known_keys() {
           {"population.dimension", whole},
           {"population.shift", real},
           {"population.spread", real},
+          {"population.shrink", real},
+          {"population.weights", text},
+          {"population.decay_r", real},
+          {"population.decay_s", real},
+          {"population.tolerance", real},
           {"population.separation", real},
           {"distance.name", text},
           {"distance.p", real},
@@ -63,6 +69,7 @@ class StudyReader {
     do {
       parameters_.clear();
       study_.cells.push_back(read_cell());
+      study_.has_maxima |= is_maximum(study_.cells.back().distance->name);
     } while (sweep_.advance());
     for (const auto& entry : known_keys()) {
       require(!sweep_.has(entry.first) || used_.contains(entry.first),
@@ -115,6 +122,12 @@ class StudyReader {
         .string();
   }
 
+  SpaceFile space_from(Samples samples, std::vector<std::string> columns) {
+    const Key key = Key(0, "file").with(samples.points).with(samples.r).with(samples.s);
+    data_key_ = data_key_.with(static_cast<Index>(key.bits()));
+    return {std::make_shared<const Samples>(std::move(samples)), key.bits(), std::move(columns)};
+  }
+
   const SpaceFile& space_file(const std::string& path) {
     SpaceFile& file = space_files_[path];
     if (file.samples) return file;
@@ -123,29 +136,50 @@ class StudyReader {
     });
     require(input.groups[0].dropped == 0, "{}: {} has missing values",
             sweep_.place("population.space"), path);
-    const Key key =
-        Key(0, "file").with(input.samples.points).with(input.samples.r).with(input.samples.s);
-    data_key_ = data_key_.with(static_cast<Index>(key.bits()));
-    return file = {std::make_shared<const Samples>(std::move(input.samples)), key.bits(),
-                   input.columns};
+    return file = space_from(std::move(input.samples), input.columns);
+  }
+
+  std::vector<std::string> read_countable(SpaceOptions& space) {
+    const auto first = std::ssize(parameters_);
+    Countable& sequence = countable_.emplace();
+    sequence.dimension = bounded<Index>("population.dimension", sequence.dimension, 1, 1000);
+    sequence.shrink = bounded<double>("population.shrink", sequence.shrink, 0, 10);
+    sequence.weights = choice<WeightLaw>("population.weights", sequence.weights);
+    const auto decay = [&](const std::string& key) {
+      const auto value = parameter<double>(key);
+      sweep_.at(key, [&] { validate_decay(sequence.weights, value); });
+      return value;
+    };
+    sequence.decay_r = decay("population.decay_r");
+    sequence.decay_s = decay("population.decay_s");
+    sequence.tolerance = bounded<double>("population.tolerance", sequence.tolerance, 1e-7, 1);
+    SpaceFile& file = sequences_[Record(parameters_.begin() + first, parameters_.end())];
+    if (!file.samples)
+      file = space_from(sweep_.at("population.tolerance", [&] { return truncated(sequence); }),
+                        std::vector<std::string>(sequence.dimension));
+    return use_file(file, space);
+  }
+
+  std::vector<std::string> use_file(const SpaceFile& file, SpaceOptions& space) {
+    space.file = file.samples;
+    space.file_hash = file.hash;
+    parameters_.emplace_back("size", point_count(space));
+    return file.columns;
   }
 
   // Returns the names of the coordinates.
   std::vector<std::string> read_space(SpaceOptions& space) {
     space.name = parameter<std::string>("population.space");
-    const auto is_like_this = [&](const Value& other) {
-      return is_cloud(std::get<std::string>(other)) == is_cloud(space.name);
+    const auto family = [](const Value& name) {
+      return std::pair(is_cloud(std::get<std::string>(name)), name == Value("countable"));
     };
-    require(std::ranges::all_of(sweep_.values("population.space"), is_like_this),
-            "{}: clouds have keys of their own, and cannot share a sweep with other spaces",
-            sweep_.place("population.space"));
-    if (!is_built_in(space.name)) {
-      const SpaceFile& file = space_file(space.name);
-      space.file = file.samples;
-      space.file_hash = file.hash;
-      parameters_.emplace_back("size", point_count(space));
-      return file.columns;
+    for (const Value& other : sweep_.values("population.space")) {
+      require(family(other) == family(space.name),
+              "{}: spaces with different keys cannot share a sweep",
+              sweep_.place("population.space"));
     }
+    if (space.name == "countable") return read_countable(space);
+    if (!is_built_in(space.name)) return use_file(space_file(space.name), space);
     if (is_cloud(space.name)) {
       space.size = parameter<Index>("population.size", 100'000);
       space.dimension = bounded<Index>("population.dimension", 1, 1, 1000);
@@ -227,6 +261,10 @@ class StudyReader {
         checked<Index>("sampling.m", derived("sampling.m", cell.sizes.n), 1, limits::sample_size);
     if (study_.kind != StudyKind::convergence) read_inference(cell);
     cell.parameters = parameters_;
+    if (countable_) {
+      for (auto& bound : truncation_bounds(*countable_, point_count(cell.space), cell.distance->p))
+        cell.parameters.push_back(std::move(bound));
+    }
     return cell;
   }
 
@@ -239,6 +277,8 @@ class StudyReader {
   std::set<std::string> used_;
   Key data_key_{0, "study"};
   std::map<std::string, SpaceFile> space_files_;
+  std::map<Record, SpaceFile> sequences_;
+  std::optional<Countable> countable_;
   std::map<std::pair<Record, std::vector<std::string>>, std::shared_ptr<const DistanceOptions>>
       distances_;
 };

@@ -3,8 +3,10 @@
 #include <Eigen/QR>
 #include <memory>
 #include <numbers>
+#include <numeric>
 
 #include "core/loops.hpp"
+#include "core/require.hpp"
 #include "pwinfer/samples.hpp"
 
 namespace pwinfer {
@@ -38,23 +40,36 @@ Frames fixed_frames(FrameBlock all, Index width) {
           }};
 }
 
-Frames given_directions(const Matrix& rows, const Vector& weights) {
-  FrameBlock all{rows.transpose(),
-                 normalized(weights.size() > 0 ? weights : Vector::Ones(rows.rows()))};
-  for (auto direction : all.columns.colwise()) direction /= direction.stableNorm();
-  return fixed_frames(std::move(all), 1);
+Frames given_frames(const Matrix& rows, const Vector& weights, Index k) {
+  const Vector shares = normalized(weights.size() > 0 ? weights : Vector::Ones(rows.rows()));
+  FrameBlock all{rows.transpose().reshaped(rows.cols() / k, rows.rows() * k),
+                 shares.transpose().replicate(k, 1).reshaped()};
+  for (auto column : all.columns.colwise()) column /= column.stableNorm();
+  for (Index i = 0; k > 1 && i < rows.rows(); ++i) {
+    auto frame = all.columns.middleCols(i * k, k);
+    const Matrix span = orthonormalized(frame);
+    require(std::abs((span.transpose() * frame).diagonal().prod()) > 1e-8,
+            "the columns of projection {} are not independent", i + 1);
+    frame = span;
+  }
+  return fixed_frames(std::move(all), k);
 }
 
-Frames random_directions(Index dimension, Index count, Key key) {
-  Index per_block = dimension <= max_whole_basis ? dimension : partial_basis;
+Frames uniform_frames(Index dimension, Index k, Index count, Key key) {
+  const Index basis = dimension <= max_whole_basis ? dimension : std::max(partial_basis, k);
+  // Frames take the basis's columns in turn, and go round until each has been used equally often.
+  Index per_block = basis / std::gcd(basis, k);
   if (dimension == 2) per_block = std::clamp<Index>(count / 16, 8, 512);
   per_block = std::min(per_block, count);
-  return {ceil_div(count, per_block) * per_block, per_block, 1, true, [=](Index block) {
-            Stream stream(key, block);
-            return FrameBlock{dimension == 2 ? random_fan(per_block, stream)
-                                             : random_frame(dimension, per_block, stream),
-                              Vector::Ones(per_block)};
-          }};
+  const auto block = [=](Index index) {
+    Stream stream(key, index);
+    if (dimension == 2) return FrameBlock{random_fan(per_block, stream), Vector::Ones(per_block)};
+    const Index used = std::min(basis, per_block * k);
+    const Matrix columns = random_frame(dimension, used, stream);
+    return FrameBlock{columns.replicate(1, ceil_div(per_block * k, used)).leftCols(per_block * k),
+                      Vector::Ones(per_block * k)};
+  };
+  return {ceil_div(count, per_block) * per_block, per_block, k, true, block};
 }
 
 Matrix random_frame(Index dimension, Index columns, Stream& stream) {
@@ -62,6 +77,7 @@ Matrix random_frame(Index dimension, Index columns, Stream& stream) {
 }
 
 Matrix orthonormalized(const Matrix& columns) {
+  if (columns.cols() == 1 && columns.norm() > 1e-100) return columns.normalized();
   return Eigen::HouseholderQR<Matrix>(columns).householderQ() *
          Matrix::Identity(columns.rows(), columns.cols());
 }

@@ -25,13 +25,13 @@ struct Frames {
 
 Frames fixed_frames(FrameBlock all, Index width);
 
-/// The caller's directions, one in each row, with unit lengths and weights that sum to one.
-Frames given_directions(const Matrix& rows, const Vector& weights);
+/// The spans of the caller's frames, one in each row, with weights scaled to sum to one.
+Frames given_frames(const Matrix& rows, const Vector& weights, Index k);
 
-/// At least `count` uniform directions. In the plane a block is a fan of equally spaced angles
-/// with a random offset. Above it, a block is a random orthonormal basis, which integrates every
-/// quadratic form exactly, or part of one when the dimension is large.
-Frames random_directions(Index dimension, Index count, Key key);
+/// At least `count` uniform frames. In the plane a block is a fan of equally spaced angles with a
+/// random offset. Above it, a block is cut from a random orthonormal basis, which integrates every
+/// quadratic form exactly, or from part of one when the dimension is large.
+Frames uniform_frames(Index dimension, Index k, Index count, Key key);
 
 /// A uniformly distributed matrix with orthonormal columns, up to their signs.
 Matrix random_frame(Index dimension, Index columns, Stream& stream);

@@ -54,6 +54,31 @@ void project_panels(const double* panels, Index padded_size,
   }
 }
 
+void pull_back_panels(const double* panels, const Eigen::Ref<const Vector>& weights,
+                      Eigen::Ref<Vector> out) {
+  thread_local Buffer buffer;
+  const Index dimension = out.size();
+  double* sums = room_for(buffer, dimension * lanes);
+  std::fill_n(sums, dimension * lanes, 0);
+  std::array<double, panel_points> last{};
+  for (Index i = 0; i < weights.size(); i += panel_points) {
+    const double* weight = weights.data() + i;
+    if (i + panel_points > weights.size()) {
+      std::copy(weight, weights.data() + weights.size(), last.begin());
+      weight = last.data();
+    }
+    for (Index c = 0; c < dimension; ++c) {
+      Vec sum = splat(0);
+      for (Index lane = 0; lane < panel_points; lane += lanes) {
+        sum = hn::MulAdd(load(weight + lane),
+                         load(panels + i * dimension + c * panel_points + lane), sum);
+      }
+      store(hn::Add(sum, load(sums + c * lanes)), sums + c * lanes);
+    }
+  }
+  for (Index c = 0; c < dimension; ++c) out[c] = sum_of(load(sums + c * lanes));
+}
+
 }  // namespace pwinfer::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -61,6 +86,7 @@ HWY_AFTER_NAMESPACE();
 namespace pwinfer {
 
 HWY_EXPORT(project_panels);
+HWY_EXPORT(pull_back_panels);
 
 Vector robust_centre(const Matrix& points) {
   const Index stride = ceil_div(points.rows(), 255);
@@ -100,6 +126,13 @@ Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& dire
   double* out = room_for(storage, padded * directions.cols());
   HWY_DYNAMIC_DISPATCH(project_panels)(panels_.data(), padded, directions, out);
   return Eigen::Map<const Matrix>(out, padded, directions.cols()).topRows(size_);
+}
+
+Matrix Projector::pull_back(const Matrix& weights) const {
+  Matrix sums(dimension_, weights.cols());
+  for (Index j = 0; j < weights.cols(); ++j)
+    HWY_DYNAMIC_DISPATCH(pull_back_panels)(panels_.data(), weights.col(j), sums.col(j));
+  return sums;
 }
 
 }  // namespace pwinfer

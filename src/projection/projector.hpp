@@ -22,6 +22,11 @@ class Projector {
   Eigen::Ref<const Matrix> project(const Eigen::Ref<const Matrix>& directions,
                                    Buffer& storage) const;
 
+  /// The transpose of projecting: the sums of the points with the weights in each column.
+  [[nodiscard]] Matrix pull_back(const Matrix& weights) const;
+
+  [[nodiscard]] Index dimension() const { return dimension_; }
+
   static constexpr Index panel_points = 16;
 
  private:

@@ -37,7 +37,7 @@ void add_calibration(CellResult& result, const InferenceOptions& options, double
 
 }  // namespace
 
-CellResult summarize_cell(const Study& study, const Cell& cell, const Setting& setting,
+CellResult summarize_cell(const Study& study, const Cell& cell, Setting& setting,
                           const std::function<Matrix(const Series&)>& replications) {
   const Key population = population_key(study, cell);
   CellResult result{
@@ -48,8 +48,16 @@ CellResult summarize_cell(const Study& study, const Cell& cell, const Setting& s
        {"s", setting.population.s, population.with("s").bits()}}};
   result.attributes.emplace_back("population_value", setting.estimate.value);
   result.attributes.emplace_back("frames", setting.estimate.n_projections);
+  if (setting.estimate.frame.size() > 0)
+    result.datasets.push_back({"frame", setting.estimate.frame, 0, true});
   for (const Series& series : plan_cell(study, cell)) {
     const Matrix rows = replications(series);
+    if (series.warm_start && study.has_maxima) {
+      const WarmStart& pilot = series.warm_start(setting);
+      const std::string prefix = series.outputs[0].name == "finite" ? "" : "bootstrap_";
+      result.attributes.emplace_back(prefix + "warm_start", Index{pilot.distance != nullptr});
+      result.attributes.emplace_back(prefix + "pilot_misses", pilot.misses);
+    }
     for (const Series::Output& output : series.outputs) {
       result.datasets.push_back(
           {output.name, rows.col(output.column), Key(series.identity, output.name).bits()});

@@ -23,19 +23,41 @@ Key with_distance(Key key, const DistanceOptions& options) {
 }
 
 Series law(const Cell& cell, const std::string& name, Key key, Index count,
-           std::function<BlockFunction(const Setting&)> start) {
+           std::function<BlockFunction(Setting&)> start) {
   return {with_distance(key.with(name), *cell.distance).bits(),
           blocks_for(count, point_count(cell.space)),
           {{name}},
           std::move(start)};
 }
 
-Series finite_series(const Study& study, const Cell& cell) {
-  const Key key = samples_key(study, cell);
-  return law(cell, "finite", key, study.replications, [&cell, key](const Setting& setting) {
-    return finite_sample_blocks(*setting.distance, setting.population.r, setting.population.s,
-                                cell.sizes, setting.centre, key.bits());
+// Samples from the pair that `source` gives: r and then s.
+Series sampled_law(const Cell& cell, const std::string& name, Key key, Index count, Sizes sizes,
+                   const std::function<Matrix(const Setting&)>& source) {
+  const auto warm_start = [=](Setting& setting) -> const WarmStart& {
+    const Matrix pair = source(setting);
+    return setting.warm_start(key, pair.col(0), pair.col(1), sizes);
+  };
+  Series series = law(cell, name, key, count, [=](Setting& setting) {
+    const Matrix pair = source(setting);
+    std::optional<double> centre;
+    if (setting.centre) centre = setting.distance->value(pair.col(0), pair.col(1));
+    const auto& warm = warm_start(setting).distance;
+    return finite_sample_blocks(warm ? *warm : *setting.distance, pair.col(0), pair.col(1), sizes,
+                                centre, key.bits());
   });
+  series.warm_start = warm_start;
+  return series;
+}
+
+Matrix side_by_side(const Vector& r, const Vector& s) {
+  return (Matrix(r.size(), 2) << r, s).finished();
+}
+
+Series finite_series(const Study& study, const Cell& cell) {
+  return sampled_law(cell, "finite", samples_key(study, cell), study.replications, cell.sizes,
+                     [](const Setting& setting) {
+                       return side_by_side(setting.population.r, setting.population.s);
+                     });
 }
 
 Series limit_series(const Study& study, const Cell& cell) {
@@ -51,14 +73,8 @@ Series limit_series(const Study& study, const Cell& cell) {
 Series bootstrap_series(const Study& study, const Cell& cell) {
   const Sizes sizes = resample_sizes(cell.sizes, cell.inference.resample_exponent.value_or(1));
   const Key key = samples_key(study, cell).with(sizes.n).with(cell.inference.resamples);
-  return law(cell, "bootstrap", key, cell.inference.resamples,
-             [&study, &cell, sizes, key](const Setting& setting) {
-               const Matrix pair = observed_pair(study, cell, setting);
-               std::optional<double> centre;
-               if (setting.centre) centre = setting.distance->value(pair.col(0), pair.col(1));
-               return finite_sample_blocks(*setting.distance, pair.col(0), pair.col(1), sizes,
-                                           centre, key.bits());
-             });
+  return sampled_law(cell, "bootstrap", key, cell.inference.resamples, sizes,
+                     [&](const Setting& setting) { return observed_pair(study, cell, setting); });
 }
 
 // What an analyst would have of a replication.
@@ -137,9 +153,7 @@ Matrix observed_pair(const Study& study, const Cell& cell, const Setting& settin
   const BatchPair pair = PairSampler(setting.population.r, setting.population.s, cell.sizes,
                                      samples_key(study, cell).bits())
                              .frequencies(0, 1);
-  Matrix both(pair.r.rows(), 2);
-  both << pair.r, pair.s;
-  return both;
+  return side_by_side(pair.r, pair.s);
 }
 
 std::vector<Series> plan_cell(const Study& study, const Cell& cell) {

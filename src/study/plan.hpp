@@ -16,7 +16,9 @@ struct Series {
   Blocks blocks;
   std::vector<Output> outputs;
   /// The setting must outlive the function that this returns.
-  std::function<BlockFunction(const Setting&)> start;
+  std::function<BlockFunction(Setting&)> start;
+  /// Whether it starts from known maxima. Null where that cannot arise.
+  std::function<const WarmStart&(Setting&)> warm_start;
 };
 
 /// The series that a cell needs. The study must outlive them.

@@ -19,6 +19,12 @@ Setting::Setting(const Study& study, const Cell& cell)
   if (estimate.value > 0) centre = estimate.value;
 }
 
+const WarmStart& Setting::warm_start(Key key, const Vector& r, const Vector& s, Sizes sizes) {
+  const std::uint64_t seed = key.with("pilot").bits();
+  if (!pilots.contains(seed)) pilots[seed] = try_warm_start(*distance, r, s, sizes, seed);
+  return pilots[seed];
+}
+
 bool Setting::serves(const Cell& other) const {
   return first_cell.space == other.space && first_cell.separation == other.separation &&
          first_cell.distance == other.distance;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/random.hpp"
+#include <map>
+
+#include "inference/warm_start.hpp"
 #include "study/study.hpp"
 
 namespace pwinfer {
@@ -11,12 +13,16 @@ struct Setting {
 
   [[nodiscard]] bool serves(const Cell& other) const;
 
+  /// The pilot for samples from (r, s), which `key` names. It runs once.
+  const WarmStart& warm_start(Key key, const Vector& r, const Vector& s, Sizes sizes);
+
   const Cell& first_cell;
   Samples population;
   DistanceOptions options;  ///< with the number of frames settled
   std::unique_ptr<Distance> distance;
   Estimate estimate;
   std::optional<double> centre;
+  std::map<std::uint64_t, WarmStart> pilots;
 };
 
 }  // namespace pwinfer

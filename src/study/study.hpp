@@ -37,6 +37,8 @@ struct Study {
   std::vector<Cell> cells;
   std::string resolved;           ///< the study file with every default written out
   std::uint64_t fingerprint = 0;  ///< of that text and the data files that it names
+
+  bool has_maxima = false;  ///< whether some cell's distance is a maximum over frames
 };
 
 }  // namespace pwinfer

@@ -1,6 +1,7 @@
 #include "transport/line.hpp"
 
 #include "core/loops.hpp"
+#include "core/support.hpp"
 #include "transport/line_solvers.hpp"
 
 namespace pwinfer {
@@ -27,12 +28,8 @@ Buffer tiled(const Columns& batch, Index count) {
 }
 
 std::vector<char> used_points(const Batch& mass, const Batch& direction) {
-  Vector size = Vector::Zero(mass.rows());
-  for (const Batch* batch : {&mass, &direction}) {
-    for (Index b = 0; b < batch->cols(); ++b) size += batch->col(b).cwiseAbs();
-  }
-  std::vector<char> used(size.size());
-  for (Index i = 0; i < size.size(); ++i) used[i] = static_cast<char>(size[i] > 0);
+  std::vector<char> used(mass.rows());
+  for (const Index i : occupied(mass, direction)) used[i] = 1;
   return used;
 }
 

@@ -66,7 +66,11 @@ void settle_decimal_marks(std::vector<ColumnBuilder>& builders, const std::strin
     } else if (!commas_are_decimal) {
       doubtful = builder.seen(Notation::maybe_comma);
     }
-    if (doubtful == nullptr && commas && builder.seen(Notation::point) == nullptr) {
+    // Where semicolons separate, or 1.200 stands beside 950, a point may well group thousands.
+    const bool may_group =
+        !points &&
+        (separator == ';' || (separator != ',' && builder.seen(Notation::whole) != nullptr));
+    if (doubtful == nullptr && (commas || may_group) && builder.seen(Notation::point) == nullptr) {
       doubtful = builder.seen(Notation::maybe_point);
     }
     if (doubtful == nullptr) continue;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace pwinfer {
+
+/// Throws an InputError that gives the size and the `advice`, unless `bytes` fit the machine.
+void require_memory(double bytes, std::string_view what, std::string_view advice);
+
+}  // namespace pwinfer

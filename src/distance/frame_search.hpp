@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/random.hpp"
+#include "distance/frame_cost.hpp"
+#include "projection/ascent.hpp"
+#include "projection/projector.hpp"
+#include "pwinfer/distance.hpp"
+
+namespace pwinfer {
+
+/// The distinct local maxima that a search found, the highest first, in the projector's unit.
+struct Maxima {
+  std::vector<Maximum> list;
+  Index starts = 0;    ///< 0 when the maximum is certain
+  Index agreeing = 0;  ///< the starts that ended at the highest value
+};
+
+/// Maximises the distance over frames of k columns. The search is a fixed function of the pair of
+/// distributions, as a permutation test needs.
+class FrameSearch {
+ public:
+  FrameSearch(const Matrix& points, const DistanceOptions& options);
+
+  [[nodiscard]] const Projector& projector() const { return projector_; }
+  [[nodiscard]] bool is_regularized() const { return options_.lambda > 0; }
+  [[nodiscard]] bool projects() const { return options_.name != DistanceName::wasserstein; }
+  /// Whether it climbs from starts, and so could miss the maximum.
+  [[nodiscard]] bool climbs() const { return options_.k < projector_.dimension() && !sweeps(); }
+
+  [[nodiscard]] std::unique_ptr<FrameCost> cost(const Vector& r, const Vector& s) const;
+
+  /// The full search. Threads share its starts.
+  [[nodiscard]] Maxima search(const Vector& r, const Vector& s,
+                              const Execution& execution = {}) const;
+
+  /// Climbs from the given frames alone.
+  [[nodiscard]] Maxima climb(const Vector& r, const Vector& s,
+                             const std::vector<Maximum>& starts) const;
+
+ private:
+  struct Effort {
+    Index candidates;  // frames that are only evaluated
+    Index starts;      // the best of them, which climb roughly
+    Index finalists;   // the best of those, which climb to the end
+    Index hops;        // restarts near the best, where kinks make many small maxima
+    double rough;
+    double fine;
+  };
+
+  [[nodiscard]] bool sweeps() const {
+    return projector_.dimension() == 2 && options_.k == 1 && !is_regularized();
+  }
+  [[nodiscard]] Effort effort(const Vector& r, const Vector& s) const;
+  [[nodiscard]] std::vector<Maximum> best_starts(const Vector& r, const Vector& s,
+                                                 const Effort& effort) const;
+  [[nodiscard]] std::vector<Maximum> ascend_all(const Vector& r, const Vector& s,
+                                                std::vector<Maximum> starts, double tolerance,
+                                                bool must_converge) const;
+
+  Projector projector_;
+  DistanceOptions options_;
+  Key key_;
+};
+
+/// All the global maxima of the plain distance over directions in the plane, by branch and bound,
+/// to that relative tolerance.
+std::vector<Maximum> sweep_plane(const Projector& projector, LineCost& cost, double tolerance);
+
+/// The maximum over frames, with or without regularisation. With k = d nothing is projected.
+std::unique_ptr<Distance> prepare_robust(const Matrix& points, const DistanceOptions& options);
+
+}  // namespace pwinfer

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <span>
+
+#include "core/power_sum.hpp"
+#include "projection/frames.hpp"
+#include "projection/projector.hpp"
+#include "pwinfer/distance.hpp"
+
+namespace pwinfer {
+
+/// What the integral distances share: the average of a cost over frames.
+///
+/// Frames are made a wave at a time, and a thread takes a group of them. Sums run in this fixed
+/// order, so they do not depend on the threads.
+class Integral : public Distance {
+ public:
+  /// `factor` multiplies every distance.
+  Integral(const Matrix& points, Frames frames, const DistanceOptions& options, double factor = 1);
+
+  [[nodiscard]] Index random_frames() const final { return frames_.random ? frames_.count : 0; }
+
+ protected:
+  /// The points' projections on the columns of a frame, and the columns' weights.
+  struct View {
+    Index frame;
+    Eigen::Ref<const Matrix> points;
+    Eigen::Ref<const Vector> weights;
+  };
+
+  using Sums = std::span<PowerSum>;
+
+  [[nodiscard]] const Frames& frames() const { return frames_; }
+
+  /// Calls `use` for the frames from `first` to `last`, on the threads.
+  void for_each_frame(Index first, Index last, const std::function<void(const View&)>& use) const;
+
+  /// The rooted averages of `count` problems, where `add` adds one frame's weighted costs.
+  [[nodiscard]] Vector average(Index count,
+                               const std::function<void(const View&, Sums)>& add) const;
+
+  /// The same where `add(first, size, sums)` takes a group of frames, and projects nothing.
+  [[nodiscard]] Vector average_groups(Index count,
+                                      const std::function<void(Index, Index, Sums)>& add) const;
+
+  /// One rooted average with its error.
+  [[nodiscard]] Estimate integrate(const std::function<PowerSum(const View&)>& cost,
+                                   const Execution& execution) const;
+
+ private:
+  [[nodiscard]] Index wave_size() const;
+  [[nodiscard]] Index group_size() const;
+  [[nodiscard]] FrameBlock wave(Index first, Index count) const;
+  [[nodiscard]] Vector add_waves(Index count,
+                                 const std::function<void(Index, Index, Sums)>& add_wave) const;
+
+  Projector projector_;
+  Frames frames_;
+  bool automatic_;
+  bool is_line_;
+  double unit_;
+};
+
+/// The integral projection robust Wasserstein distance with k = 1.
+std::unique_ptr<Distance> prepare_sliced(const Matrix& points, const DistanceOptions& options);
+
+/// The same with k >= 2. With k = d it is the Wasserstein distance.
+std::unique_ptr<Distance> prepare_subspace_integral(const Matrix& points,
+                                                    const DistanceOptions& options);
+
+}  // namespace pwinfer
