@@ -1,4 +1,6 @@
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# The library also goes into shared modules, where this keeps its calls direct.
+add_compile_options(-fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # false alarms inside std::string (GCC bug 105329)
 endif()

@@ -34,3 +34,6 @@ foreach(reader table study)
   add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzz/${reader}.cpp)
   target_link_libraries(fuzz_${reader} PRIVATE pwinfer pwinfer_internals -fsanitize=fuzzer)
 endforeach()
+
+add_library(pwinfer_solvers MODULE EXCLUDE_FROM_ALL bench/solvers.cpp)
+target_link_libraries(pwinfer_solvers PRIVATE pwinfer pwinfer_internals)

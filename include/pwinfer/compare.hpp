@@ -56,7 +56,7 @@ struct Comparison {
   std::optional<Interval> interval;  ///< widened by the error of the frames and by the bins
   std::optional<double> noise;       ///< the distance that sampling noise alone gives
   bool lower_end_is_sliced =
-      false;                 ///< whether the interval's lower end is the sliced distance's bound
+      false;                 ///< whether the interval's lower end comes from a distance on lines
   std::optional<Blur> blur;  ///< for lambda > 0
 
   /// Where the samples differ: the estimate's frame, or else the max-sliced direction.

@@ -43,9 +43,8 @@ std::string describe_size(const CompareOptions& options, const Comparison& resul
         "", "no upper end: a few far observations dominate; try a smaller -p, or logarithms");
   }
   if (result.lower_end_is_sliced) {
-    text += labelled("",
-                     "few points repeat, so the value is biased upward; the lower end comes from "
-                     "the sliced distance");
+    text += labelled(
+        "", "few points repeat, so the value is biased upward; the lower end comes from lines");
   }
   if (result.blur) text += describe_blur(options.distance, *result.blur);
   if (result.interval && options.inference.interval != IntervalMethod::slope) {

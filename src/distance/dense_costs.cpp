@@ -71,7 +71,7 @@ class EntropicCost final : public DenseCost {
       return signed_power(solver_.cost(), 1 / p_);
     }
     // The sensitivities leave an error of second order.
-    const double first_order = 0.03 * std::sqrt(tolerance);
+    const double first_order = 0.1 * std::sqrt(tolerance);
     solver_.solve(costs_, sharpness_, first_order);
     const double cost = solver_.cost_with_sensitivities(first_order);
     const double result = signed_power(cost, 1 / p_);

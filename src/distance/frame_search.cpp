@@ -47,8 +47,9 @@ FrameSearch::Effort FrameSearch::effort(const Vector& r, const Vector& s) const 
   const bool is_line = options_.k == 1 && !is_regularized();
   const auto starts = static_cast<Index>(std::clamp(is_line ? 4e4 / (n + m) : 6e4 / (n * m),
                                                     is_line ? 6.0 : 4.0, is_line ? 64.0 : 24.0));
-  return {starts > 6 ? 8 * starts : starts,  starts, std::max<Index>(starts / 3, 2),
-          is_regularized() ? 0 : starts / 2, 1e-5,   1e-13};
+  return {starts > 6 ? 8 * starts : starts, starts,
+          std::max<Index>(starts / 3, 2),   is_regularized() ? 0 : starts / 2,
+          starts > 6 ? 1e-5 : 3e-4,         1e-12};
 }
 
 std::vector<Maximum> FrameSearch::best_starts(const Vector& r, const Vector& s,
@@ -102,7 +103,7 @@ std::vector<Maximum> FrameSearch::ascend_all(const Vector& r, const Vector& s,
 Maxima FrameSearch::climb(const Vector& r, const Vector& s,
                           const std::vector<Maximum>& starts) const {
   const Index count = std::ssize(starts);
-  const double tolerance = options_.search == Search::quick ? 1e-6 : 1e-11;
+  const double tolerance = options_.search == Search::quick ? 1e-6 : 1e-9;
   return {highest_apart(ascend_all(r, s, starts, tolerance, true), count, 1e-3), count};
 }
 
@@ -137,7 +138,7 @@ Maxima FrameSearch::search(const Vector& r, const Vector& s, const Execution& ex
   }
 
   std::vector<Maximum> finalists =
-      highest_apart(ends, plan.finalists, is_regularized() ? 0.03 : 0.003);
+      highest_apart(ends, plan.finalists, is_regularized() ? 10 * std::sqrt(plan.rough) : 0.003);
   // Far lower maxima cannot win, and are kept as they are, as starts for nearby problems.
   const auto lower = std::ranges::find_if(
       finalists, [&](const Maximum& end) { return end.value < 0.97 * finalists[0].value; });

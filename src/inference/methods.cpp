@@ -16,25 +16,29 @@ bool hides_its_bias(const Samples& counts, const DistanceOptions& options) {
   return is_dense && counts.points.cols() > 1 && is_mostly_singletons(counts);
 }
 
-// Slicing a frame's projection again shrinks its distance by at least a known factor, so the sliced
-// distance's lower end bounds this one's.
+// The lower end of a distance on lines that is never larger. For an average, slicing each frame's
+// projection again shrinks its distance by at least a known factor, which is put back.
 double sliced_lower_end(const Samples& counts, const DistanceOptions& options, double level,
                         Draws draws, const Execution& execution) {
   const Index dimension = counts.points.cols();
-  const Index k = options.name == DistanceName::wasserstein ? dimension : options.k;
-  DistanceOptions slices{.p = options.p, .n_projections = 128, .seed = options.seed};
-  if (options.projections.size() > 0) {
-    slices = {.p = options.p,
-              .projections = options.projections.leftCols(dimension),
-              .projection_weights = options.projection_weights};
+  DistanceOptions slices{.p = options.p, .search = Search::quick, .seed = options.seed};
+  double factor = 1;
+  if (is_maximum(options.name)) {
+    slices.name = DistanceName::max_sliced;
+  } else if (options.projections.size() > 0) {
+    slices.projections = options.projections.leftCols(dimension);
+    slices.projection_weights = options.projection_weights;
+  } else {
+    slices.n_projections = 128;
+    factor = embedding_factor(1, options.name == DistanceName::wasserstein ? dimension : options.k,
+                              options.p);
   }
   const auto sliced = prepare_distance(counts.points, slices);
   const TestResult permutations = permutation_test(*sliced, counts, draws, execution);
   const double lower =
       slope_interval(*sliced, counts, permutations, level, draws, execution).lower -
       2 * sliced->estimate(normalized(counts.r), normalized(counts.s)).standard_error;
-  return std::max(lower, 0.0) /
-         (options.projections.size() > 0 ? 1 : embedding_factor(1, k, options.p));
+  return std::max(lower, 0.0) / factor;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ struct Inference {
   std::optional<TestResult> test;
   std::optional<TestResult> permutations;
   std::optional<Interval> interval;
-  std::optional<double> lower_limit;  ///< from the sliced distance, where the lower end needs it
+  std::optional<double> lower_limit;  ///< from a distance on lines, where the lower end needs it
 };
 
 /// `seed` gives the draws. The frames come from the distance's own seed.

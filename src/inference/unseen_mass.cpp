@@ -63,7 +63,7 @@ double tail_gain(const Matrix& points, const Vector& counts, double p) {
   for (auto i = order.rbegin(); i != order.rend() && radii[*i] > 0; ++i) {
     if (counts[*i] == 0) continue;
     if (taken >= wanted) {
-      const bool trails_off = distinct >= std::max(std::min(wanted / 2, 20.0), 5.0);
+      const bool trails_off = distinct >= std::max(std::min(0.8 * taken, 20.0), 5.0);
       return trails_off ? tail_gain(log_sum / taken - std::log(radii[*i]), taken, p) : 1;
     }
     taken += counts[*i];

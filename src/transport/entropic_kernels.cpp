@@ -57,7 +57,7 @@ HWY_INLINE void add_at(double* sums, Vec terms) { store(hn::Add(load(sums), term
 void kernel_rows(const Costs& costs, double sharpness, const Vector& potentials,
                  PaddedMatrix& kernel, Vector& shifts) {
   // Smaller entries are zero, which keeps their products clear of slow subnormal numbers.
-  const Vec lowest = splat(-150);
+  constexpr double lowest = -150;
   const Index stride = costs.stride();
   const double* g = potentials.data();
   for (Index i = 0; i < costs.rows(); ++i) {
@@ -71,9 +71,7 @@ void kernel_rows(const Costs& costs, double sharpness, const Vector& potentials,
     }
     const Vec shift = splat(shifts[i] = max_of(highest));
     for (Index j = 0; j < stride; j += lanes) {
-      const Vec exponent = hn::Sub(load(row + j), shift);
-      store(hn::IfThenElseZero(hn::Gt(exponent, lowest), hn::Exp(tag, hn::Max(exponent, lowest))),
-            row + j);
+      store(exp_above(lowest, hn::Sub(load(row + j), shift)), row + j);
     }
   }
 }

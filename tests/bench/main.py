@@ -5,9 +5,15 @@ import sys
 import tempfile
 
 import comparison
+import exact
+import regularised
 import sliced
 
-BENCHMARKS = {work.__name__: work for module in (sliced, comparison) for work in module.BENCHMARKS}
+BENCHMARKS = {
+    work.__name__: work
+    for module in (sliced, comparison, regularised, exact)
+    for work in module.BENCHMARKS
+}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

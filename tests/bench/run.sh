@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 tests/setup.sh release
-cmake --build --preset release --target pwinfer_program pwinfer_bench --parallel "$(nproc)"
+cmake/install_python.sh tests/bench/requirements.txt
+cmake --build --preset release --target pwinfer_program pwinfer_solvers --parallel "$(nproc)"
 # The peers get one thread, like us, and their own choice of kernels.
 exec env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
   build/venv/bin/python tests/bench/main.py "$@"
