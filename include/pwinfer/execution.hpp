@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 
@@ -25,6 +26,16 @@ class Ranks {
   /// Rank 0's text.
   [[nodiscard]] virtual std::string broadcast(std::string text) const { return text; }
 
+  using Message = std::array<Index, 3>;
+  using Service = std::function<Message(const Message&)>;
+
+  /// Runs `work` on every rank, with a way to ask rank 0's `service`, which answers from another
+  /// thread while that rank works too. If `work` throws on any rank, this throws on all.
+  virtual void serve(const Service& service,
+                     const std::function<void(const Service& ask)>& work) const {
+    work(service);
+  }
+
   /// Runs `work` on rank 0. If it throws there, it throws on all.
   void on_root(const std::function<void()>& work) const;
 
@@ -45,5 +56,8 @@ struct Execution {
 /// Sets the number of OpenMP threads for later calls from this thread.
 void set_threads(int count);
 int threads();
+
+/// Uses no SIMD instruction set above the named one, such as "AVX2". Call it before any work.
+void limit_instruction_set(const std::string& name);
 
 }  // namespace pwinfer

@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
+#include <regex>
 
 #include "core/require.hpp"
 #include "pwinfer/version.hpp"
@@ -87,11 +88,44 @@ void add_output_options(CLI::App& app, RunOptions& options, const std::string& h
   app.add_flag("--force", options.force, "Replace an existing result");
 }
 
+double seconds_in(const std::string& text) {
+  std::smatch parts;
+  require(std::regex_match(text, parts,
+                           std::regex(R"((?:(\d{1,6})-)?(\d{1,6}):(\d\d?):(\d\d?(?:\.\d*)?))")),
+          "--time-limit takes HH:MM:SS or D-HH:MM:SS, not '{}'", text);
+  const double days = parts[1].matched ? std::stod(parts[1]) : 0;
+  return ((24 * days + std::stod(parts[2])) * 60 + std::stod(parts[3])) * 60 + std::stod(parts[4]);
+}
+
+void add_run_options(CLI::App& app, Arguments& arguments) {
+  RunOptions& options = arguments.run;
+  app.add_option("--checkpoint-every", options.checkpoint_every,
+                 "The most seconds of work that a kill can lose")
+      ->capture_default_str();
+  app.add_option_function<std::string>(
+         "--time-limit",
+         [&options](const std::string& text) { options.time_limit = seconds_in(text); },
+         "Save and exit 75 before this time")
+      ->type_name("HH:MM:SS");
+  const auto set_shard = [&options](const std::vector<Index>& parts) {
+    require(parts.size() == 2, "--shard takes I/N, as in --shard 0/8");
+    options.shard = {parts[0], parts[1]};
+  };
+  app.add_option_function<std::vector<Index>>("--shard", set_shard, "Do only share I, from 0, of N")
+      ->delimiter('/')
+      ->allow_extra_args(false)
+      ->type_name("I/N");
+  app.add_flag("--dry-run", arguments.dry_run,
+               "List the cells with estimated time, memory and disk");
+}
+
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
                       const std::string& help) {
   CLI::App& sub = *app.add_subcommand(name, help);
   sub.add_option("--threads", arguments.threads,
                  "Threads a rank (default: OMP_NUM_THREADS, else its cores)");
+  sub.add_option("--instruction-set", arguments.instruction_set,
+                 "Use no SIMD above this one, such as AVX2");
   sub.callback([&arguments, command] { arguments.command = command; });
   return sub;
 }
@@ -119,6 +153,8 @@ Arguments parse_arguments(int count, const char* const* words) {
   CLI::App& run = add_command(app, arguments, Command::run, "run", "Run a Monte Carlo study");
   run.add_option("study", arguments.file, "A TOML study file")->required();
   add_output_options(run, arguments.run, "The HDF5 result (default: the study's name)");
+
+  add_run_options(run, arguments);
 
   CLI::App& show = add_command(app, arguments, Command::show, "show", "Print a result's summary");
   show.add_option("result", arguments.file, "An HDF5 result")->required();

@@ -14,6 +14,8 @@ struct Arguments {
   Command command = Command::help;
   std::string help;  ///< the text for --help or --version
   std::optional<int> threads;
+  std::string instruction_set;
+  bool dry_run = false;
   bool json = false;
   bool csv = false;
 

@@ -1,49 +1,28 @@
 #include <fmt/core.h>
+#include <omp.h>
 
-#include <atomic>
 #include <csignal>
 
 #include "cli/progress_bar.hpp"
+#include "cli/run_commands.hpp"
 #include "cli/sample_commands.hpp"
-#include "cli/summary_report.hpp"
+
 #include "parallel/world.hpp"
 
 namespace pwinfer {
 namespace {
 
-std::atomic<bool> interrupted = false;
-
-std::string run_command(const Arguments& arguments, Execution execution) {
-  // Stopping by an exception removes the unfinished file.
-  for (const int signal : {SIGINT, SIGTERM}) {
-    static_cast<void>(std::signal(signal, [](int /*signal*/) { interrupted = true; }));
-  }
-  execution.progress = [report = execution.progress](double fraction) {
-    if (interrupted) throw std::runtime_error("interrupted");
-    report(fraction);
-  };
-  const RunResult result = run_study(arguments.file, arguments.run, execution);
-  if (execution.ranks->rank() != 0) return {};
-  if (!result.computed) {
-    fmt::print(stderr, "{} is already finished; --force computes it again\n",
-               result.output.string());
-  }
-  return summary_text(result.summary);
-}
-
-std::string show_command(const Arguments& arguments, const Ranks& ranks) {
-  std::string text;
-  ranks.on_root([&] {
-    const Summary summary = read_summary(arguments.file);
-    text = arguments.json  ? summary_json(summary)
-           : arguments.csv ? summary_csv(summary)
-                           : summary_text(summary);
-  });
-  return text;
-}
-
 std::string execute(const Arguments& arguments, const Ranks& ranks) {
   if (arguments.threads) set_threads(*arguments.threads);
+  if (!arguments.instruction_set.empty())
+    ranks.together([&] { limit_instruction_set(arguments.instruction_set); });
+  const double fewest_cores = ranks.gather(Matrix::Constant(1, 1, omp_get_num_procs())).minCoeff();
+  if (ranks.rank() == 0 && threads() > fewest_cores) {
+    fmt::print(stderr,
+               "pwinfer: warning: {} threads share {} core(s); give mpirun --map-by slot:PE={}, or "
+               "srun --cpus-per-task={}\n",
+               threads(), fewest_cores, threads(), threads());
+  }
   ProgressBar bar;
   Execution execution{&ranks};
   if (ranks.rank() == 0) execution.progress = [&bar](double fraction) { bar.update(fraction); };
@@ -72,6 +51,10 @@ int main(int argc, char** argv) {
       static_cast<void>(std::fprintf(stderr, "pwinfer: %s\n", message));
     return status;
   };
+  // A scheduler's warning may come while MPI is still starting.
+  pwinfer::stop_on(SIGUSR1);
+  // A file over its size limit is then a failed write, with a message.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     ranks = pwinfer::join_world();
     const std::string text = pwinfer::execute(pwinfer::parse_arguments(argc, argv), *ranks);
@@ -81,6 +64,8 @@ int main(int argc, char** argv) {
     return 0;
   } catch (const pwinfer::InputError& error) {
     return fail(error.what(), 2);
+  } catch (const pwinfer::Stopped& stop) {
+    return fail(stop.what(), 75);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", 1);
   } catch (const std::exception& error) {

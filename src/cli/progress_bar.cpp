@@ -24,8 +24,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::update(double fraction) {
-  const double elapsed =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const double elapsed = clock_.seconds();
   if (elapsed < next_update_ || fraction <= 0) return;
   // Lines in a log come ever more slowly, up to one a minute.
   next_update_ = elapsed + (terminal_ ? 0.1 : std::clamp(elapsed / 2, 2.0, 60.0));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include "core/stopwatch.hpp"
 
 namespace pwinfer {
 
@@ -18,7 +18,7 @@ class ProgressBar {
  private:
   bool terminal_;
   bool shown_ = false;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch clock_;
   double next_update_;
 };
 

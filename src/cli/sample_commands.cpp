@@ -2,6 +2,7 @@
 
 #include "cli/comparison_report.hpp"
 #include "core/require.hpp"
+#include "core/stopwatch.hpp"
 #include "io/comparison_file.hpp"
 
 namespace pwinfer {
@@ -36,6 +37,7 @@ std::string distance_command(const Arguments& arguments, const Execution& execut
 }
 
 std::string compare_command(const Arguments& arguments, const Execution& execution) {
+  const Stopwatch clock;
   const Ranks& ranks = *execution.ranks;
   const Request request = read_request(arguments, ranks);
   const std::filesystem::path& output = arguments.run.output;
@@ -50,7 +52,8 @@ std::string compare_command(const Arguments& arguments, const Execution& executi
   if (!output.empty()) {
     ranks.on_root([&] {
       ResultWriter writer = open_output();
-      write_comparison(writer, result, request.options, request.input.columns, ranks);
+      write_comparison(writer, result, request.options, request.input.columns, ranks,
+                       clock.seconds());
     });
   }
   return arguments.json ? to_text(comparison_json(request, result))

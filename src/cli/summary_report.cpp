@@ -41,13 +41,23 @@ Json json_of(const Record& record) {
 }  // namespace
 
 std::string summary_text(const Summary& summary) {
+  if (summary.rows.empty()) {
+    const auto count = [&](const char* name) {
+      const Value* value = find(summary.attributes, name);
+      return value == nullptr ? 0 : std::get<Index>(*value);
+    };
+    const Index done = count("replications_done");
+    const Index total = count("replications_total");
+    return fmt::format("unfinished: {} of {} replications saved ({}%)\n", done, total,
+                       100 * done / std::max<Index>(total, 1));
+  }
   const Record& first = summary.rows.at(0);
   std::vector<std::string> shared;
   std::vector<std::string> lines(summary.rows.size() + 1);
   bool is_result = false;
   for (std::size_t j = 0; j < first.size(); ++j) {
     const std::string& name = first[j].first;
-    is_result = is_result || name == "population_value" || name == "value";
+    is_result = is_result || name == "population_value" || name == "value" || name == "seconds";
     const auto same = [&](const Record& row) { return row[j] == first[j]; };
     if (j > 0 && !is_result && std::ranges::all_of(summary.rows, same)) {
       if (first[j].second != Value(""))
@@ -67,6 +77,7 @@ std::string summary_text(const Summary& summary) {
 }
 
 std::string summary_csv(const Summary& summary) {
+  if (summary.rows.empty()) return summary_csv({{}, {summary.attributes}});
   std::vector<std::string> cells;
   for (const auto& entry : summary.rows.at(0)) cells.push_back(csv_text(entry.first));
   std::string text = fmt::format("{}\n", fmt::join(cells, ","));

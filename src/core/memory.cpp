@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/require.hpp"
 
@@ -18,6 +19,12 @@ void require_memory(double bytes, std::string_view what, std::string_view advice
   const double available = 0.75 * std::min(machine, static_cast<double>(cap.rlim_cur));
   require(bytes <= available, "{} needs {:.1f} GB of memory, but only {:.1f} GB can be used; {}",
           what, bytes / 1e9, available / 1e9, advice);
+}
+
+double resident_bytes() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace pwinfer

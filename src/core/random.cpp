@@ -1,7 +1,5 @@
 #include "core/random.hpp"
 
-#include <Random123/philox.h>
-
 #include <bit>
 #include <boost/random/normal_distribution.hpp>
 #include <cmath>
@@ -14,15 +12,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace pwinfer::HWY_NAMESPACE {
 
-// The compiler vectorises this loop for each instruction set. All of them give the same bits.
-HWY_FLATTEN void fill(std::uint64_t key, std::uint64_t item, std::uint64_t position,
-                      std::uint32_t* HWY_RESTRICT out) {
+// Philox4x32-10, bit for bit as in Random123. The compiler vectorises the loop for each target.
+void fill(std::uint64_t key, std::uint64_t item, std::uint64_t position,
+          std::uint32_t* HWY_RESTRICT out) {
   constexpr std::uint32_t count = Stream::buffer_size / 4;
   const auto low = [](std::uint64_t word) { return static_cast<std::uint32_t>(word); };
+  const auto high = [](std::uint64_t word) { return static_cast<std::uint32_t>(word >> 32U); };
   for (std::uint32_t i = 0; i < count; ++i) {
-    const philox4x32_ctr_t counter{{low(position), i, low(item), low(item >> 32U)}};
-    const philox4x32_ctr_t bits = philox4x32_R(10, counter, {{low(key), low(key >> 32U)}});
-    for (std::uint32_t word = 0; word < 4; ++word) out[word * count + i] = bits.v[word];
+    std::array<std::uint32_t, 4> words{low(position), i, low(item), high(item)};
+    for (std::uint32_t round = 0; round < 10; ++round) {
+      const std::uint64_t first = std::uint64_t{0xD2511F53} * words[0];
+      const std::uint64_t second = std::uint64_t{0xCD9E8D57} * words[2];
+      words = {high(second) ^ words[1] ^ (low(key) + round * 0x9E3779B9U), low(second),
+               high(first) ^ words[3] ^ (high(key) + round * 0xBB67AE85U), low(first)};
+    }
+    for (std::uint32_t word = 0; word < 4; ++word) out[word * count + i] = words[word];
   }
 }
 
@@ -39,7 +43,17 @@ Key::Key(std::uint64_t seed, std::string_view purpose) {
   *this = with(purpose);
 }
 
-void Key::absorb(std::uint64_t word) { bits_ = philox2x64_R(10, {{word, 0}}, {{bits_}}).v[0]; }
+// Philox2x64-10, with the word as its counter and the bits so far as its key.
+void Key::absorb(std::uint64_t word) {
+  std::uint64_t other = 0;
+  for (std::uint64_t round = 0; round < 10; ++round) {
+    std::uint64_t high = 0;
+    const std::uint64_t low = hwy::Mul128(0xD2B74407B1CE6E93, word, &high);
+    word = high ^ other ^ (bits_ + round * 0x9E3779B97F4A7C15);
+    other = low;
+  }
+  bits_ = word;
+}
 
 Key Key::with(std::string_view text) const {
   Key key = with(std::ssize(text));

@@ -42,11 +42,11 @@ Vector weighted_median(const Matrix& points, const Vector& counts) {
 }
 
 // The mean of x^p beyond a sample's last point, as a multiple of its value there. The tail is
-// followed until it is a hundred times thinner, and has no mean if it is plainly too heavy.
+// followed until it is a thousand times thinner, and has no mean if it is plainly too heavy.
 double tail_gain(double index, double observations, double p) {
   const double heaviness = p * index;
   if (heaviness > 2 || heaviness * (1 - 2 / std::sqrt(observations)) > 1) return HUGE_VAL;
-  const double span = std::log(100);
+  const double span = std::log(1000);
   return heaviness == 1 ? span
                         : std::max(std::expm1(span * (heaviness - 1)) / (heaviness - 1), 1.0);
 }

@@ -3,7 +3,7 @@
 namespace pwinfer {
 
 void write_comparison(ResultWriter& writer, const Comparison& result, const CompareOptions& options,
-                      const std::vector<std::string>& columns, const Ranks& ranks) {
+                      const std::vector<std::string>& columns, const Ranks& ranks, double seconds) {
   const DistanceOptions& distance = options.distance;
   const InferenceOptions& inference = options.inference;
   const Samples& samples = result.data.samples;
@@ -56,7 +56,7 @@ void write_comparison(ResultWriter& writer, const Comparison& result, const Comp
   }
   writer.add(cell);
   writer.add_names("/cells/0/columns", columns);
-  writer.finish({{"kind", "compare"}, {"seed", std::to_string(distance.seed)}}, ranks);
+  writer.finish({{"kind", "compare"}, {"seed", std::to_string(distance.seed)}}, ranks, seconds);
 }
 
 }  // namespace pwinfer

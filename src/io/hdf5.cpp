@@ -169,8 +169,11 @@ void Hdf5File::write_column(const std::string& path, const std::vector<Value>& v
   write_dataset(*file_, path, type_of(values.at(0)), {words.size()}, words.data());
 }
 
-bool Hdf5File::contains(const std::string& path) const {
-  return H5Lexists(*file_, path.c_str(), H5P_DEFAULT) > 0;
+Vector Hdf5File::read_numbers(const std::string& path) const {
+  const Id dataset = H5Dopen2(*file_, path.c_str(), H5P_DEFAULT);
+  Vector numbers(check(H5Sget_simple_extent_npoints(Id(H5Dget_space(dataset)))));
+  check(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.data()));
+  return numbers;
 }
 
 std::vector<std::string> Hdf5File::children(const std::string& group) const {

@@ -11,6 +11,7 @@ namespace pwinfer {
 /// Failures throw std::runtime_error.
 class Hdf5File {
  public:
+  Hdf5File() = default;
   static Hdf5File open(const std::filesystem::path& path);
   static Hdf5File create(const std::filesystem::path& path);
 
@@ -24,7 +25,7 @@ class Hdf5File {
   void write_numbers(const std::string& path, const Matrix& numbers, bool is_matrix);
   void write_column(const std::string& path, const std::vector<Value>& values);
 
-  [[nodiscard]] bool contains(const std::string& path) const;
+  [[nodiscard]] Vector read_numbers(const std::string& path) const;
   /// The names in a group, in the order that they were added.
   [[nodiscard]] std::vector<std::string> children(const std::string& group) const;
   [[nodiscard]] Record read_attributes(const std::string& object) const;

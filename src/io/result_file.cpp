@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 
 #include "core/require.hpp"
-#include "pwinfer/study.hpp"
 #include "pwinfer/version.hpp"
 
 namespace pwinfer {
@@ -18,6 +17,8 @@ std::string timestamp(std::chrono::system_clock::time_point time) {
 void append(Record& record, const Record& more) {
   record.insert(record.end(), more.begin(), more.end());
 }
+
+Value identity_text(std::uint64_t identity) { return fmt::format("{:016x}", identity); }
 
 Summary summary_in(const Hdf5File& file) {
   Summary summary{file.read_attributes("/"), {}};
@@ -38,22 +39,17 @@ Summary summary_in(const Hdf5File& file) {
 
 }  // namespace
 
-ResultWriter::ResultWriter(const std::filesystem::path& path)
-    : path_(path), staged_(path), file_(Hdf5File::create(staged_.path())) {
-  writing([&] { file_.add_group("/cells"); });
-}
-
-void ResultWriter::writing(const std::function<void()>& work) const {
-  try {
-    work();
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), error.what()));
-  }
+ResultWriter::ResultWriter(const std::filesystem::path& path, const std::filesystem::path& staging)
+    : path_(path), staged_(path, staging) {
+  writing(path_, [&] {
+    file_ = Hdf5File::create(staged_.path());
+    file_.add_group("/cells");
+  });
 }
 
 void ResultWriter::add(const CellResult& cell) {
   const std::string group = fmt::format("/cells/{}", rows_.size());
-  writing([&] {
+  writing(path_, [&] {
     file_.add_group(group);
     file_.write_attributes(group, cell.attributes);
     for (const Dataset& dataset : cell.datasets) {
@@ -61,6 +57,8 @@ void ResultWriter::add(const CellResult& cell) {
       const auto [first, is_new] = stored_.emplace(dataset.identity, path);
       if (is_new || dataset.identity == 0) {
         file_.write_numbers(path, dataset.values, dataset.is_matrix);
+        if (dataset.identity != 0)
+          file_.write_attributes(path, {{"identity", identity_text(dataset.identity)}});
       } else {
         file_.add_link(path, first->second);
       }
@@ -73,21 +71,21 @@ void ResultWriter::add(const CellResult& cell) {
 }
 
 void ResultWriter::add_names(const std::string& path, const std::vector<std::string>& names) {
-  writing([&] { file_.write_column(path, {names.begin(), names.end()}); });
+  writing(path_, [&] { file_.write_column(path, {names.begin(), names.end()}); });
 }
 
-Summary ResultWriter::finish(Record attributes, const Ranks& ranks) {
+Summary ResultWriter::finish(Record attributes, const Ranks& ranks, double seconds) {
   const auto now = std::chrono::system_clock::now();
   append(attributes, {{"filetype", "pwinfer"},
                       {"format_version", format_version},
                       {"hdf5_version", hdf5_version()},
                       {"ranks", Index{ranks.size()}},
                       {"threads", Index{threads()}},
-                      {"started", timestamp(started_)},
+                      {"started", timestamp(now - std::chrono::seconds(std::lround(seconds)))},
                       {"finished", timestamp(now)},
-                      {"seconds", std::chrono::duration<double>(now - started_).count()}});
+                      {"seconds", seconds}});
   append(attributes, build_facts());
-  writing([&] {
+  writing(path_, [&] {
     file_.write_attributes("/", attributes);
     file_.add_group("/summary");
     for (const auto& entry : rows_.at(0)) {
@@ -101,11 +99,42 @@ Summary ResultWriter::finish(Record attributes, const Ranks& ranks) {
   return {std::move(attributes), std::move(rows_)};
 }
 
-Summary read_summary(const std::filesystem::path& result_file) {
+StoredDraws::StoredDraws(const std::filesystem::path& path, const std::string& build) {
   try {
-    return summary_in(Hdf5File::open(result_file));
+    const Summary summary = read_result(path);
+    const Value* made_by = find(summary.attributes, "build");
+    if (made_by == nullptr || *made_by != Value(build)) return;
+  } catch (const InputError&) {
+    return;
+  }
+  file_ = Hdf5File::open(path);
+  for (const std::string& cell : file_.children("/cells")) {
+    for (const std::string& name : file_.children("/cells/" + cell)) {
+      const std::string dataset = fmt::format("/cells/{}/{}", cell, name);
+      const Record attributes = file_.read_attributes(dataset);
+      if (const Value* identity = find(attributes, "identity")) paths_[*identity] = dataset;
+    }
+  }
+}
+
+Matrix StoredDraws::read(const Series& series) const {
+  Matrix rows;
+  for (const Series::Output& output : series.outputs) {
+    const auto found = paths_.find(identity_text(series.identity_of(output)));
+    if (found == paths_.end()) return {};
+    const Vector numbers = file_.read_numbers(found->second);
+    if (rows.size() == 0) rows.setZero(numbers.size(), series.blocks.outputs);
+    if (numbers.size() != rows.rows()) return {};
+    rows.col(output.column) = numbers;
+  }
+  return rows;
+}
+
+Summary read_result(const std::filesystem::path& path) {
+  try {
+    return summary_in(Hdf5File::open(path));
   } catch (const std::exception& error) {
-    refuse("cannot read {}: {}", result_file.string(), error.what());
+    refuse("cannot read {}: {}", path.string(), error.what());
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <map>
 
 #include "io/hdf5.hpp"
@@ -12,23 +11,39 @@ namespace pwinfer {
 /// Writes a result file a cell at a time. Nothing appears at its path before `finish`.
 class ResultWriter {
  public:
-  explicit ResultWriter(const std::filesystem::path& path);
+  /// Until then the file is in `staging`, or else beside its path.
+  explicit ResultWriter(const std::filesystem::path& path,
+                        const std::filesystem::path& staging = {});
 
   void add(const CellResult& cell);
   void add_names(const std::string& path, const std::vector<std::string>& names);
 
   /// Adds the summary, the `attributes` and the facts of this run, and publishes the file.
-  Summary finish(Record attributes, const Ranks& ranks);
+  Summary finish(Record attributes, const Ranks& ranks, double seconds);
 
  private:
-  void writing(const std::function<void()>& work) const;
-
   std::filesystem::path path_;
   StagedFile staged_;
   Hdf5File file_;
-  std::chrono::system_clock::time_point started_ = std::chrono::system_clock::now();
+
   std::map<std::uint64_t, std::string> stored_;
   std::vector<Record> rows_;
+};
+
+/// Throws an InputError unless it is a result that this version can read.
+Summary read_result(const std::filesystem::path& path);
+
+/// The draws in an earlier result, if that build made them.
+class StoredDraws {
+ public:
+  StoredDraws(const std::filesystem::path& path, const std::string& build);
+
+  /// The series's first replications: none, unless all its outputs are there.
+  [[nodiscard]] Matrix read(const Series& series) const;
+
+ private:
+  Hdf5File file_;
+  std::map<Value, std::string> paths_;
 };
 
 }  // namespace pwinfer

@@ -20,16 +20,36 @@ void flush_to_disk(const std::filesystem::path& path) {
 
 }  // namespace
 
-StagedFile::StagedFile(std::filesystem::path target)
+StagedFile::StagedFile(std::filesystem::path target, const std::filesystem::path& folder)
     : target_(std::move(target)),
-      staged_(fmt::format("{}.{:08x}.tmp", target_.string(), std::random_device()())) {
+      staged_(fmt::format("{}.{:08x}.tmp",
+                          (folder.empty() ? target_ : folder / target_.filename()).string(),
+                          std::random_device()())) {
   const auto status = std::filesystem::status(target_);
   require(!exists(status) || is_regular_file(status), "cannot write {}: it is not a regular file",
           target_.string());
   const int descriptor = open(staged_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  // A full diskis no fault of the caller's.
+  if (descriptor < 0 && (errno == ENOSPC || errno == EDQUOT))
+    writing(target_, [] { throw std::system_error(errno, std::generic_category()); });
   require(descriptor >= 0, "cannot write {}: {}", target_.string(),
           std::generic_category().message(errno));
   close(descriptor);
+}
+
+void writing(const std::filesystem::path& path, const std::function<void()>& work) {
+  const auto failure = [&](const std::string& cause) {
+    return std::runtime_error(cause.starts_with("cannot write")
+                                  ? cause
+                                  : fmt::format("cannot write {}: {}", path.string(), cause));
+  };
+  try {
+    work();
+  } catch (const std::system_error& error) {
+    throw failure(error.code().message());
+  } catch (const std::exception& error) {
+    throw failure(error.what());
+  }
 }
 
 StagedFile::~StagedFile() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 namespace pwinfer {
 
@@ -8,7 +9,8 @@ namespace pwinfer {
 class StagedFile {
  public:
   /// Throws an InputError at once if the target cannot be written.
-  explicit StagedFile(std::filesystem::path target);
+  /// It is written in `folder`, on the same file system, or else beside the target.
+  explicit StagedFile(std::filesystem::path target, const std::filesystem::path& folder = {});
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
@@ -23,5 +25,8 @@ class StagedFile {
   std::filesystem::path target_;
   std::filesystem::path staged_;
 };
+
+/// Runs `work`, and turns its failure into "cannot write PATH: cause".
+void writing(const std::filesystem::path& path, const std::function<void()>& work);
 
 }  // namespace pwinfer

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 #include "core/require.hpp"
 
@@ -14,7 +15,7 @@ class MpiRanks final : public Ranks {
  public:
   MpiRanks() {
     int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
   }
@@ -61,7 +62,61 @@ class MpiRanks final : public Ranks {
     return broadcast_from(0, std::move(text));
   }
 
+  // Plain messages work on every network, where one-sided operations do not.
+  void serve(const Service& service,
+             const std::function<void(const Service&)>& work) const override {
+    const auto ask = [](const Message& question) {
+      Message answer{};
+      MPI_Sendrecv(question.data(), words, MPI_INT64_T, 0, question_tag, answer.data(), words,
+                   MPI_INT64_T, 0, question_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      return answer;
+    };
+    std::exception_ptr error;
+    {
+      const std::jthread server([&] {
+        if (rank_ == 0) answer_others(service);
+      });
+      try {
+        work(rank_ == 0 ? service : Service(ask));
+      } catch (...) {
+        error = std::current_exception();
+      }
+      if (rank_ != 0) MPI_Send(nullptr, 0, MPI_INT64_T, 0, farewell_tag, MPI_COMM_WORLD);
+    }
+    together([&] {
+      if (error) std::rethrow_exception(error);
+    });
+  }
+
  private:
+  static constexpr int words = std::tuple_size_v<Message>;
+  static constexpr int question_tag = 1;
+  static constexpr int farewell_tag = 2;
+
+  // It sleeps between looks, because a blocking receive would spin on the core that rank 0 works
+  // on.
+  void answer_others(const Service& service) const {
+    for (int working = size_ - 1; working > 0;) {
+      int has_message = 0;
+      MPI_Status status;
+      for (int look = 0; look < 2 && has_message == 0; ++look) {
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &has_message, &status);
+      }
+      if (has_message == 0) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        continue;
+      }
+      Message message{};
+      MPI_Recv(message.data(), words, MPI_INT64_T, status.MPI_SOURCE, status.MPI_TAG,
+               MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      if (status.MPI_TAG == farewell_tag) {
+        --working;
+      } else {
+        MPI_Send(service(message).data(), words, MPI_INT64_T, status.MPI_SOURCE, question_tag,
+                 MPI_COMM_WORLD);
+      }
+    }
+  }
   static std::string broadcast_from(int root, std::string text) {
     std::uint64_t size = text.size();
     MPI_Bcast(&size, 1, MPI_UINT64_T, root, MPI_COMM_WORLD);

@@ -59,8 +59,7 @@ CellResult summarize_cell(const Study& study, const Cell& cell, Setting& setting
       result.attributes.emplace_back(prefix + "pilot_misses", pilot.misses);
     }
     for (const Series::Output& output : series.outputs) {
-      result.datasets.push_back(
-          {output.name, rows.col(output.column), Key(series.identity, output.name).bits()});
+      result.datasets.push_back({output.name, rows.col(output.column), series.identity_of(output)});
     }
   }
 

@@ -27,7 +27,9 @@ Series law(const Cell& cell, const std::string& name, Key key, Index count,
   return {with_distance(key.with(name), *cell.distance).bits(),
           blocks_for(count, point_count(cell.space)),
           {{name}},
-          std::move(start)};
+          std::move(start),
+          nullptr,
+          static_cast<double>(point_count(cell.space))};
 }
 
 // Samples from the pair that `source` gives: r and then s.
@@ -114,7 +116,13 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
       return rows;
     };
   };
-  return {identity.bits(), {study.replications, calibration_block, 4}, std::move(outputs), start};
+  return {identity.bits(),
+          {study.replications, calibration_block, 4},
+          std::move(outputs),
+          start,
+          nullptr,
+          static_cast<double>(options.resamples *
+                              std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m))};
 }
 
 // Tests and intervals are series of their own, so a sweep over both computes each method once.

@@ -12,6 +12,11 @@ struct Series {
     Index column = 0;
   };
 
+  /// Names an output's numbers in a result file.
+  [[nodiscard]] std::uint64_t identity_of(const Output& output) const {
+    return Key(identity, output.name).bits();
+  }
+
   std::uint64_t identity = 0;
   Blocks blocks;
   std::vector<Output> outputs;
@@ -19,6 +24,7 @@ struct Series {
   std::function<BlockFunction(Setting&)> start;
   /// Whether it starts from known maxima. Null where that cannot arise.
   std::function<const WarmStart&(Setting&)> warm_start;
+  double cost = 1;  ///< of a replication, roughly and in no unit
 };
 
 /// The series that a cell needs. The study must outlive them.

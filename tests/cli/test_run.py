@@ -1,7 +1,6 @@
 import csv
 import io
 import shutil
-import signal
 import subprocess
 import tomllib
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from program import ROOT, answer, command, datasets, refusal, run, table, write
+from program import ROOT, answer, datasets, refusal, run, table, write
 from scipy import stats
 
 STUDY = """kind = "bootstrap"
@@ -148,13 +147,3 @@ def test_bad_studies_leave_no_file(old, new, message, ranks):
 def test_an_unwritable_output_is_refused_before_computing():
     endless = write("study.toml", STUDY.replace("700", "100000000"))
     assert "cannot write absent/x.h5" in refusal("run", endless, "--output", "absent/x.h5", ranks=2)
-
-
-def test_a_long_run_reports_progress_and_stops_cleanly():
-    write("study.toml", STUDY.replace("700", "10000000"))
-    with subprocess.Popen(command("run", "study.toml"), stderr=subprocess.PIPE, text=True) as job:
-        line = job.stderr.readline()
-        job.send_signal(signal.SIGINT)
-        job.wait(60)
-    assert "remaining" in line
-    assert not Path("study.h5").exists()

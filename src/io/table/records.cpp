@@ -1,7 +1,5 @@
 #include "io/table/records.hpp"
 
-#include <csv.h>
-
 #include <algorithm>
 
 #include "core/require.hpp"
@@ -22,46 +20,6 @@ std::string_view trimmed(std::string_view cell) {
   return cell;
 }
 
-// One record through libcsv, in strict mode.
-class QuotedRecord {
- public:
-  QuotedRecord(char separator, std::vector<std::string>& cells)
-      : aligned_(separator == ' '), cells_(cells) {
-    csv_init(&parser_, CSV_STRICT | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&parser_, separator);
-    cells_.clear();
-  }
-  QuotedRecord(const QuotedRecord&) = delete;
-  QuotedRecord& operator=(const QuotedRecord&) = delete;
-  ~QuotedRecord() { csv_free(&parser_); }
-
-  bool feed(std::string_view line) {
-    std::string text = std::string(line) + '\n';
-    if (aligned_) std::ranges::replace(text, '\t', ' ');
-    return csv_parse(&parser_, text.data(), text.size(), on_cell, on_end, this) == text.size();
-  }
-
-  [[nodiscard]] bool complete() const { return complete_; }
-
- private:
-  static void on_cell(void* text, std::size_t size, void* context) {
-    auto& self = *static_cast<QuotedRecord*>(context);
-    if (text != nullptr) {
-      self.cells_.emplace_back(static_cast<const char*>(text), size);
-    } else if (!self.aligned_) {
-      self.cells_.emplace_back();
-    }
-  }
-  static void on_end(int /*terminator*/, void* context) {
-    static_cast<QuotedRecord*>(context)->complete_ = true;
-  }
-
-  csv_parser parser_{};
-  bool aligned_;
-  bool complete_ = false;
-  std::vector<std::string>& cells_;
-};
-
 }  // namespace
 
 RecordReader::RecordReader(const TextFile& file, char separator)
@@ -79,32 +37,47 @@ std::string_view RecordReader::take_line() {
   return line;
 }
 
-// A line with no quote needs no parser, and large numeric files are read several times faster.
-void RecordReader::split_plain(std::string_view line) {
-  for (std::size_t start = 0; start <= line.size();) {
-    const std::size_t found =
-        separator_ == ' ' ? line.find_first_of(" \t", start) : line.find(separator_, start);
-    const std::size_t end = std::min(found, line.size());
-    if (end > start || separator_ != ' ')
-      cells_.push_back(trimmed(line.substr(start, end - start)));
-    start = end + 1;
+std::size_t RecordReader::cell_end(std::string_view line) const {
+  return std::min(separator_ == ' ' ? line.find_first_of(" \t") : line.find(separator_),
+                  line.size());
+}
+
+// Takes a cell as RFC 4180 quotes it, from its opening quote. It may run over several lines.
+std::string_view RecordReader::take_quoted(std::string_view& line) {
+  std::string& cell = unquoted_.emplace_back();
+  for (line.remove_prefix(1);;) {
+    const std::size_t quote = line.find('"');
+    cell += line.substr(0, quote);
+    if (quote == std::string_view::npos) {
+      require(!rest_.empty(), "{}, line {}: a quote is never closed", file_.name, record_line_);
+      cell += '\n';
+      line = take_line();
+      continue;
+    }
+    line.remove_prefix(quote + 1);
+    if (!line.starts_with('"')) return trimmed(cell);
+    cell += '"';
+    line.remove_prefix(1);
   }
 }
 
-void RecordReader::split_quoted(std::string_view line) {
-  QuotedRecord record(separator_, unquoted_);
-  for (;; line = take_line()) {
-    if (!record.feed(line)) {
-      require(line_ == record_line_, "{}, line {}: a quote is not closed", file_.name,
-              record_line_);
-      refuse(
-          "{}, line {}: a quote is out of place; quote the whole cell and double the quotes in it",
-          file_.name, line_);
+void RecordReader::split(std::string_view line) {
+  const bool has_quotes = line.find('"') != std::string_view::npos;
+  for (;;) {
+    std::size_t end = cell_end(line);
+    const std::string_view cell = trimmed(line.substr(0, end));
+    if (has_quotes && cell.starts_with('"')) {
+      line.remove_prefix(line.find('"'));
+      cells_.push_back(take_quoted(line));
+      end = cell_end(line);
+      require(trimmed(line.substr(0, end)).empty(),
+              "{}, line {}: a quote is not closed, or has text after it", file_.name, record_line_);
+    } else if (end > 0 || separator_ != ' ') {
+      cells_.push_back(cell);
     }
-    if (record.complete()) break;
-    require(!rest_.empty(), "{}, line {}: a quote is never closed", file_.name, record_line_);
+    if (end == line.size()) return;
+    line.remove_prefix(end + 1);
   }
-  for (const std::string& cell : unquoted_) cells_.push_back(trimmed(cell));
 }
 
 bool RecordReader::next() {
@@ -112,11 +85,8 @@ bool RecordReader::next() {
     const std::string_view line = take_line();
     record_line_ = line_;
     cells_.clear();
-    if (line.find('"') == std::string_view::npos) {
-      split_plain(line);
-    } else {
-      split_quoted(line);
-    }
+    unquoted_.clear();
+    split(line);
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
   }
   return false;

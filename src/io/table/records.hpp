@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -23,8 +24,9 @@ class RecordReader {
 
  private:
   std::string_view take_line();
-  void split_plain(std::string_view line);
-  void split_quoted(std::string_view line);
+  [[nodiscard]] std::size_t cell_end(std::string_view line) const;
+  std::string_view take_quoted(std::string_view& line);
+  void split(std::string_view line);
 
   const TextFile& file_;
   char separator_;
@@ -32,7 +34,7 @@ class RecordReader {
   std::size_t to_line_feed_ = 0;
   Index line_ = 0;
   Index record_line_ = 0;
-  std::vector<std::string> unquoted_;
+  std::deque<std::string> unquoted_;
   std::vector<std::string_view> cells_;
 };
 

@@ -1,0 +1,18 @@
+# Everything the build needs, without root: micromamba create --file environment.yml
+name: pwinfer
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - cli11
+  - eigen
+  - fmt
+  - hdf5=*=nompi*
+  - libboost-devel
+  - libhwy
+  - nlohmann_json
+  - openmpi
+  - tomlplusplus
