@@ -3,6 +3,8 @@ project(pwinfer VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Inference with projection-based Wasserstein distances")
 
 option(PWINFER_TESTS "Build the tests and benchmarks" OFF)
+option(PWINFER_MPI "Use MPI if it is there" ON)
+option(PWINFER_PYTHON_MODULE "Build the Python package" OFF)
 option(PWINFER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PWINFER_FUZZ "Build the fuzzers, with Clang" OFF)
 option(PWINFER_WERROR "Treat warnings as errors" OFF)
@@ -20,6 +22,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 if(PWINFER_TESTS)
   enable_testing()

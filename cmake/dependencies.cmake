@@ -6,6 +6,20 @@ find_package(hwy REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 find_package(tomlplusplus REQUIRED CONFIG)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-find_package(MPI REQUIRED COMPONENTS C)
+
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+
+if(PWINFER_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+if(NOT MPI_FOUND)
+  message(WARNING "Building without MPI: pwinfer will use the threads of one machine only")
+endif()
+
+if(PWINFER_PYTHON_MODULE)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
+                  OUTPUT_VARIABLE pybind11_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_package(pybind11 REQUIRED CONFIG HINTS ${pybind11_folder})
+endif()

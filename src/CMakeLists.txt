@@ -5,29 +5,62 @@ add_custom_target(build_info BYPRODUCTS ${build_info}
           -DCOMPILER=${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
           -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake)
 
+# What every user of the public headers needs. Eigen's allocations cross the interface, so their
+# alignment must not follow the caller's compiler flags.
+add_library(pwinfer_api INTERFACE)
+target_compile_features(pwinfer_api INTERFACE cxx_std_20)
+target_compile_definitions(pwinfer_api INTERFACE EIGEN_DONT_PARALLELIZE EIGEN_MAX_ALIGN_BYTES=64)
+target_include_directories(pwinfer_api INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(pwinfer_api INTERFACE Eigen3::Eigen)
+
+# The library with its own headers, for the front ends and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      core/*.cpp transport/*.cpp projection/*.cpp distance/*.cpp inference/*.cpp study/*.cpp io/*.cpp)
-add_library(pwinfer STATIC ${library_sources})
-add_dependencies(pwinfer build_info)
-target_compile_features(pwinfer PUBLIC cxx_std_20)
-target_compile_definitions(pwinfer PUBLIC EIGEN_DONT_PARALLELIZE)
-target_include_directories(pwinfer PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(pwinfer PUBLIC Eigen3::Eigen)
-
-# What code that includes the library's own headers needs.
-add_library(pwinfer_internals INTERFACE)
-target_include_directories(pwinfer_internals INTERFACE . ${CMAKE_CURRENT_BINARY_DIR})
+add_library(pwinfer_objects OBJECT ${library_sources})
+add_dependencies(pwinfer_objects build_info)
+target_include_directories(pwinfer_objects PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 # These targets add build time and no speed, or have vectors of no fixed size.
-target_compile_definitions(pwinfer_internals INTERFACE
+target_compile_definitions(pwinfer_objects PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-target_link_libraries(pwinfer_internals INTERFACE
-  Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
-target_link_libraries(pwinfer PRIVATE
-  pwinfer_internals HDF5::HDF5 tomlplusplus::tomlplusplus)
+target_link_libraries(pwinfer_objects
+  PUBLIC pwinfer_api Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX
+  PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+add_library(pwinfer_internals STATIC)
+target_link_libraries(pwinfer_internals PUBLIC pwinfer_objects)
 
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp parallel/*.cpp)
-add_executable(pwinfer_program ${program_sources})
+# The library as it is installed.
+add_library(pwinfer SHARED)
+set_target_properties(pwinfer PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(pwinfer PUBLIC pwinfer_api PRIVATE pwinfer_objects)
+
+file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
+add_library(pwinfer_report STATIC ${report_sources})
+target_link_libraries(pwinfer_report PUBLIC pwinfer_internals nlohmann_json::nlohmann_json)
+
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(pwinfer_program ${program_sources} parallel/world.cpp)
 set_target_properties(pwinfer_program PROPERTIES OUTPUT_NAME pwinfer)
-target_compile_definitions(pwinfer_program PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-target_link_libraries(pwinfer_program PRIVATE
-  pwinfer pwinfer_internals CLI11::CLI11 nlohmann_json::nlohmann_json MPI::MPI_C Threads::Threads)
+target_link_libraries(pwinfer_program PRIVATE pwinfer_report CLI11::CLI11)
+if(MPI_FOUND)
+  target_sources(pwinfer_program PRIVATE parallel/mpi_ranks.cpp)
+  target_compile_definitions(pwinfer_program PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(pwinfer_program PRIVATE MPI::MPI_C Threads::Threads)
+else()
+  target_sources(pwinfer_program PRIVATE parallel/no_mpi.cpp)
+endif()
+
+if(PWINFER_PYTHON_MODULE)
+  pybind11_add_module(_core NO_EXTRAS python/core.cpp python/data.cpp)
+  target_link_libraries(_core PRIVATE pwinfer_report)
+  # With links to the sources beside the module, PYTHONPATH=build/python imports the package.
+  set(package ${PROJECT_BINARY_DIR}/python/pwinfer)
+  set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+  file(GLOB python_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/python/pwinfer
+       python/pwinfer/*)
+  file(MAKE_DIRECTORY ${package})
+  foreach(name ${python_sources})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/python/pwinfer/${name} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()

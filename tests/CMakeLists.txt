@@ -14,26 +14,30 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(pwinfer_tests ${test_sources} support/property.cpp)
 target_include_directories(pwinfer_tests PRIVATE .)
 target_link_libraries(pwinfer_tests PRIVATE
-  pwinfer pwinfer_internals lp_oracle rapidcheck GTest::gmock GTest::gtest_main)
+  pwinfer_internals lp_oracle rapidcheck GTest::gmock GTest::gtest_main)
 include(GoogleTest)
 gtest_discover_tests(pwinfer_tests DISCOVERY_MODE PRE_TEST)
 
-set(PWINFER_PYTHON ${PROJECT_SOURCE_DIR}/build/venv/bin/python CACHE FILEPATH
-    "A Python with the packages in tests/requirements.txt")
-file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
-foreach(file ${command_tests})
-  get_filename_component(name ${file} NAME_WE)
-  add_test(NAME cli.${name} COMMAND ${PWINFER_PYTHON} -m pytest -q -p no:cacheprovider ${file})
-  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT PWINFER=$<TARGET_FILE:pwinfer_program>)
+# Python needs the packages in requirements.txt. It cannot load a sanitised module.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+if(NOT PWINFER_PYTHON_MODULE)
+  list(FILTER python_tests EXCLUDE REGEX ^python/)
+endif()
+foreach(file ${python_tests})
+  add_test(NAME ${file} COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${file}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${file} PROPERTIES TIMEOUT 900 ENVIRONMENT
+    "PWINFER=$<TARGET_FILE:pwinfer_program>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
 
 add_executable(pwinfer_bench EXCLUDE_FROM_ALL bench/kernels.cpp)
-target_link_libraries(pwinfer_bench PRIVATE pwinfer pwinfer_internals benchmark::benchmark_main)
+target_link_libraries(pwinfer_bench PRIVATE pwinfer_internals benchmark::benchmark_main)
 
 foreach(reader table study)
   add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzz/${reader}.cpp)
-  target_link_libraries(fuzz_${reader} PRIVATE pwinfer pwinfer_internals -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${reader} PRIVATE pwinfer_internals -fsanitize=fuzzer)
 endforeach()
 
 add_library(pwinfer_solvers MODULE EXCLUDE_FROM_ALL bench/solvers.cpp)
-target_link_libraries(pwinfer_solvers PRIVATE pwinfer pwinfer_internals)
+target_link_libraries(pwinfer_solvers PRIVATE pwinfer_internals)

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Builds and runs the tests: tests/run.sh [release | sanitize] [CMake options]
+# Builds and runs the tests: tests/run.sh [full | sanitize] [CMake options]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-preset=${1:-release}
+preset=${1:-full}
 tests/setup.sh "$preset" "${@:2}"
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)"

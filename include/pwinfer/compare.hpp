@@ -63,6 +63,7 @@ struct Comparison {
   Matrix frame;
   /// Whether that is for standardised coordinates, because only they show the difference.
   bool frame_is_standardized = false;
+  Vector positions;  ///< of the data's points along the frame's first column
 
   /// Each coordinate's part in the frame: its entry for a direction, and else its row's length.
   [[nodiscard]] Vector loadings() const {

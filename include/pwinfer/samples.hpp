@@ -17,8 +17,15 @@ void validate_points(const Matrix& points);
 /// Also requires one finite, non-negative weight for each point, and some mass on each side.
 void validate(const Samples& samples);
 
-/// The rows of `x` and `y` on the union of their points. Empty weights count each row once.
-Samples pool(const Matrix& x, const Matrix& y, const Vector& x_weights = {},
+/// A view of points, one in each row, with any layout in memory.
+using Points = Eigen::Ref<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>;
+
+/// The rows of `x` and then those of `y`. Empty weights count each row once.
+Samples stack(const Points& x, const Points& y, const Vector& x_weights = {},
+              const Vector& y_weights = {});
+
+/// The rows of `x` and `y` on the union of their points: `stack` and then `merge_repeats`.
+Samples pool(const Points& x, const Points& y, const Vector& x_weights = {},
              const Vector& y_weights = {});
 
 /// Sorts the points and merges repeated ones, so that the order of the rows has no effect.

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "core/require.hpp"
+#include "parallel/world.hpp"
 #include "pwinfer/version.hpp"
 
 namespace pwinfer {
@@ -135,7 +136,7 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
 Arguments parse_arguments(int count, const char* const* words) {
   Arguments arguments;
   CLI::App app("Inference with projection-based Wasserstein distances", "pwinfer");
-  app.set_version_flag("--version", "pwinfer " + version());
+  app.set_version_flag("--version", "pwinfer " + version() + (has_mpi ? "" : " (without MPI)"));
   app.require_subcommand(0, 1);
 
   CLI::App& distance =

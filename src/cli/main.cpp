@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <csignal>
 
-#include "cli/progress_bar.hpp"
 #include "cli/run_commands.hpp"
 #include "cli/sample_commands.hpp"
+#include "report/progress_bar.hpp"
 
 #include "parallel/world.hpp"
 

@@ -1,11 +1,11 @@
 #include "cli/run_commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <csignal>
 
-#include "cli/summary_report.hpp"
+#include "report/summary_report.hpp"
 
 namespace pwinfer {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/sample_commands.hpp"
 
-#include "cli/comparison_report.hpp"
-#include "core/require.hpp"
+#include "report/comparison_report.hpp"
+
 #include "core/stopwatch.hpp"
 #include "io/comparison_file.hpp"
 
@@ -40,19 +40,12 @@ std::string compare_command(const Arguments& arguments, const Execution& executi
   const Stopwatch clock;
   const Ranks& ranks = *execution.ranks;
   const Request request = read_request(arguments, ranks);
-  const std::filesystem::path& output = arguments.run.output;
-  const auto open_output = [&] {
-    require(arguments.run.force || !exists(output), "{} exists; --force replaces it",
-            output.string());
-    return ResultWriter(output);
-  };
-  // A path that cannot be written is better known before the work than after it.
-  if (!output.empty()) ranks.on_root(open_output);
+  const bool stores = !arguments.run.output.empty();
+  if (stores) ranks.on_root([&] { check_output(arguments.run); });
   const Comparison result = compare(request.input.samples, request.options, execution);
-  if (!output.empty()) {
+  if (stores) {
     ranks.on_root([&] {
-      ResultWriter writer = open_output();
-      write_comparison(writer, result, request.options, request.input.columns, ranks,
+      write_comparison(arguments.run, result, request.options, request.input.columns, ranks,
                        clock.seconds());
     });
   }

@@ -54,7 +54,7 @@ void validate(const Samples& samples) {
   validate_weights(samples.s, samples.points.rows(), "second");
 }
 
-Samples pool(const Matrix& x, const Matrix& y, const Vector& x_weights, const Vector& y_weights) {
+Samples stack(const Points& x, const Points& y, const Vector& x_weights, const Vector& y_weights) {
   require(x.rows() > 0 && y.rows() > 0, "a sample is empty: they have {} and {} points", x.rows(),
           y.rows());
   require(x.cols() == y.cols(), "the samples have {} and {} coordinates", x.cols(), y.cols());
@@ -62,10 +62,23 @@ Samples pool(const Matrix& x, const Matrix& y, const Vector& x_weights, const Ve
   if (y_weights.size() > 0) validate_weights(y_weights, y.rows(), "second");
   const Index size = x.rows() + y.rows();
   Samples stacked{Matrix(size, x.cols()), Vector::Zero(size), Vector::Zero(size)};
-  stacked.points << x, y;
+  // In strips, so that a row-major source is transposed inside the cache.
+  const auto copy = [&](const Points& source, Index offset) {
+    constexpr Index strip = 256;
+    for (Index i = 0; i < source.rows(); i += strip) {
+      const Index count = std::min(strip, source.rows() - i);
+      stacked.points.middleRows(offset + i, count) = source.middleRows(i, count);
+    }
+  };
+  copy(x, 0);
+  copy(y, x.rows());
   stacked.r.head(x.rows()) = x_weights.size() > 0 ? x_weights : Vector::Ones(x.rows());
   stacked.s.tail(y.rows()) = y_weights.size() > 0 ? y_weights : Vector::Ones(y.rows());
-  return merge_repeats(stacked);
+  return stacked;
+}
+
+Samples pool(const Points& x, const Points& y, const Vector& x_weights, const Vector& y_weights) {
+  return merge_repeats(stack(x, y, x_weights, y_weights));
 }
 
 Samples merge_repeats(const Samples& samples) {

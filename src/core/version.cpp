@@ -1,6 +1,6 @@
 #include "pwinfer/version.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/highway.h>
 
 #include <boost/version.hpp>

@@ -53,6 +53,20 @@ Interval recentred(Interval interval, double centre, const Comparison& result, d
   return interval;
 }
 
+void locate(Comparison& result, const DistanceOptions& options, const Execution& execution) {
+  const Samples rescaled =
+      result.frame_is_standardized ? standardized(result.data.samples) : Samples();
+  const Samples& data = result.frame_is_standardized ? rescaled : result.data.samples;
+  result.frame = result.estimate.frame;
+  if (result.frame.size() == 0) {
+    result.frame =
+        distance(data, {.name = DistanceName::max_sliced, .p = options.p, .seed = options.seed},
+                 execution)
+            .frame;
+  }
+  result.positions = data.points * result.frame.col(0);
+}
+
 }  // namespace
 
 Binned prepare_samples(const Samples& samples, const Preparation& preparation, double p) {
@@ -109,16 +123,7 @@ Comparison compare(const Samples& samples, const CompareOptions& options,
     result.frame_is_standardized = result.estimate.frame.size() == 0 &&
                                    result.standardized_test->p_value < result.test->p_value;
   }
-  result.frame = result.estimate.frame;
-  if (result.frame.size() == 0) {
-    const Samples& data = result.data.samples;
-    result.frame = distance(result.frame_is_standardized ? standardized(data) : data,
-                            {.name = DistanceName::max_sliced,
-                             .p = options.distance.p,
-                             .seed = options.distance.seed},
-                            execution.part(1, 1))
-                       .frame;
-  }
+  locate(result, options.distance, execution.part(1, 1));
   return result;
 }
 

@@ -1,9 +1,19 @@
 #include "io/comparison_file.hpp"
 
+#include "core/require.hpp"
+#include "io/result_file.hpp"
+
 namespace pwinfer {
 
-void write_comparison(ResultWriter& writer, const Comparison& result, const CompareOptions& options,
-                      const std::vector<std::string>& columns, const Ranks& ranks, double seconds) {
+void check_output(const RunOptions& target) {
+  require(target.force || !exists(target.output), "{} exists; --force replaces it",
+          target.output.string());
+  static_cast<void>(StagedFile(target.output));
+}
+
+void write_comparison(const RunOptions& target, const Comparison& result,
+                      const CompareOptions& options, const std::vector<std::string>& columns,
+                      const Ranks& ranks, double seconds) {
   const DistanceOptions& distance = options.distance;
   const InferenceOptions& inference = options.inference;
   const Samples& samples = result.data.samples;
@@ -39,6 +49,7 @@ void write_comparison(ResultWriter& writer, const Comparison& result, const Comp
   if (result.permutations)
     cell.datasets.push_back({"permutations", result.permutations->null_distribution});
   cell.datasets.push_back({"frame", result.frame, 0, true});
+  cell.datasets.push_back({"positions", result.positions});
   cell.datasets.push_back({"loadings", result.loadings()});
   cell.attributes.emplace_back("frame_scale",
                                name_of(result.frame_is_standardized ? Scale::sd : Scale::none));
@@ -54,6 +65,8 @@ void write_comparison(ResultWriter& writer, const Comparison& result, const Comp
       cell.datasets.push_back({"replicates", replicates});
     }
   }
+  check_output(target);
+  ResultWriter writer(target.output);
   writer.add(cell);
   writer.add_names("/cells/0/columns", columns);
   writer.finish({{"kind", "compare"}, {"seed", std::to_string(distance.seed)}}, ranks, seconds);

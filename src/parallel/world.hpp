@@ -9,4 +9,8 @@ namespace pwinfer {
 /// The ranks that a launcher started, or this process alone. MPI ends with the returned object.
 std::unique_ptr<Ranks> join_world();
 
+/// The build has one of two definitions of these.
+extern const bool has_mpi;
+std::unique_ptr<Ranks> start_mpi();
+
 }  // namespace pwinfer

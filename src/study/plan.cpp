@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/support.hpp"
 #include "inference/methods.hpp"
 #include "inference/pair_sampler.hpp"
 #include "inference/replications.hpp"
@@ -81,11 +82,9 @@ Series bootstrap_series(const Study& study, const Cell& cell) {
 
 // What an analyst would have of a replication.
 Samples as_seen(const Matrix& points, const BatchPair& counts, Support support) {
-  std::vector<Index> kept;
-  for (Index i = 0; i < points.rows(); ++i) {
-    if (support == Support::known || counts.r(i, 0) + counts.s(i, 0) > 0) kept.push_back(i);
-  }
-  return merge_repeats({points(kept, Eigen::all), counts.r(kept, 0), counts.s(kept, 0)});
+  if (support == Support::known) return merge_repeats({points, counts.r, counts.s});
+  const Order kept = occupied(counts.r, counts.s);
+  return merge_repeats({rows_of(points, kept), rows_of(counts.r, kept), rows_of(counts.s, kept)});
 }
 
 // Its columns are the estimate, the p-value and the interval's ends.

@@ -1,6 +1,6 @@
 #include "study/probe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pwinfer/laws.hpp"
 #include "pwinfer/version.hpp"

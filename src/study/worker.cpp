@@ -1,6 +1,6 @@
 #include "study/worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/stopwatch.hpp"
 

@@ -1,6 +1,6 @@
 #include "transport/costs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/memory.hpp"
 #include "pwinfer/execution.hpp"

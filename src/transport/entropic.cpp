@@ -1,6 +1,6 @@
 #include "transport/entropic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Cholesky>
 

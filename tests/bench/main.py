@@ -6,12 +6,13 @@ import tempfile
 
 import comparison
 import exact
+import interfaces
 import regularised
 import sliced
 
 BENCHMARKS = {
     work.__name__: work
-    for module in (sliced, comparison, regularised, exact)
+    for module in (sliced, comparison, regularised, exact, interfaces)
     for work in module.BENCHMARKS
 }
 

@@ -31,3 +31,10 @@ extern "C" double prw(const double* x, const double* y, Index size, Index dimens
                   {.name = DistanceName::prw, .k = k, .lambda = lambda})
       .value;
 }
+
+extern "C" double sliced(const double* x, const double* y, Index size, Index dimension,
+                         Index directions) {
+  return distance(pool(Array(x, size, dimension), Array(y, size, dimension)),
+                  {.n_projections = directions})
+      .value;
+}

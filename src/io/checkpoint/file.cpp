@@ -1,6 +1,6 @@
 #include "io/checkpoint/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

@@ -1,9 +1,10 @@
-#include "cli/summary_report.hpp"
+#include "report/summary_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cli/json.hpp"
 #include "io/text.hpp"
+#include "report/json.hpp"
 
 namespace pwinfer {
 namespace {

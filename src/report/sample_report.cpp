@@ -1,6 +1,7 @@
-#include "cli/sample_report.hpp"
+#include "report/sample_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

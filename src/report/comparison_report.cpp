@@ -1,6 +1,6 @@
-#include "cli/comparison_report.hpp"
+#include "report/comparison_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pwinfer {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/json.hpp"
 #include "pwinfer/compare.hpp"
 #include "pwinfer/input.hpp"
+#include "report/json.hpp"
 
 namespace pwinfer {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/sample_report.hpp"
+#include "report/sample_report.hpp"
 
 namespace pwinfer {
 

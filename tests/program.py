@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = os.environ.get("PWINFER", str(ROOT / "build" / "pwinfer"))
 DATA = Path(os.environ.get("PWINFER_DATA", ROOT.parent / "shared" / "data"))
 

@@ -1,0 +1,12 @@
+#include "core/require.hpp"
+#include "parallel/world.hpp"
+
+namespace pwinfer {
+
+const bool has_mpi = false;
+
+std::unique_ptr<Ranks> start_mpi() {
+  refuse("this pwinfer was built without MPI; run it directly, or install MPI and build it again");
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,19 @@
+"""Inference with projection-based Wasserstein distances."""
+
+from ._core import version as __version__
+from .results import Comparison, ConfidenceInterval, Estimate
+from .samples import compare, distance
+from .studies import Cell, Result, load, run
+
+__all__ = [
+    "Cell",
+    "Comparison",
+    "ConfidenceInterval",
+    "Estimate",
+    "Result",
+    "__version__",
+    "compare",
+    "distance",
+    "load",
+    "run",
+]

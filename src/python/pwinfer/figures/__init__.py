@@ -1,0 +1,30 @@
+"""The figures of a result."""
+
+from collections.abc import Iterator
+
+from matplotlib.figure import Figure
+
+from ..studies import Result
+from .calibration import calibration_figures
+from .comparison import comparison_figure
+from .laws import bootstrap_figures, density_figures, ks_figures
+
+
+def figures_of(result: Result) -> Iterator[tuple[str, Figure]]:
+    """Each figure with a name that is safe in a file name."""
+    kind = result.attributes["kind"]
+    if kind == "convergence":
+        yield from density_figures(result)
+        yield from ks_figures(result)
+    elif kind == "bootstrap":
+        yield from bootstrap_figures(result)
+    elif kind == "calibration":
+        yield from calibration_figures(result)
+    else:
+        cell, row = result.cells[0], result.summary.iloc[0].to_dict()
+        loadings = dict(zip(cell["columns"], cell["loadings"], strict=True))
+        values = {str(name): value for name, value in row.items()} | dict(cell)
+        yield (
+            "comparison",
+            comparison_figure(values, loadings, row.get("p_value"), row["frame_scale"] == "sd"),
+        )

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(example CXX)
+find_package(pwinfer REQUIRED)
+add_executable(example ${EXAMPLE})
+target_link_libraries(example PRIVATE pwinfer::pwinfer)
