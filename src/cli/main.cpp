@@ -47,6 +47,7 @@ std::string execute(const Arguments& arguments, const Ranks& ranks) {
 int main(int argc, char** argv) {
   std::unique_ptr<pwinfer::Ranks> ranks;
   const auto fail = [&](const char* message, int status) {
+    if (ranks && ranks->size() > 1) pwinfer::abort_if_alone(message, status);
     if (!ranks || ranks->rank() == 0)
       static_cast<void>(std::fprintf(stderr, "pwinfer: %s\n", message));
     return status;

@@ -30,7 +30,11 @@ std::string forecast_text(const Summary& forecast) {
 }  // namespace
 
 void stop_on(int signal) {
-  static_cast<void>(std::signal(signal, [](int /*signal*/) { stop_requested = true; }));
+  static_cast<void>(std::signal(signal, [](int received) {
+    stop_requested = true;
+    // A second Ctrl-C does not wait for the block to end.
+    if (received == SIGINT) static_cast<void>(std::signal(SIGINT, SIG_DFL));
+  }));
 }
 
 std::string run_command(const Arguments& arguments, const Execution& execution) {

@@ -3,6 +3,8 @@
 #include <boost/align/aligned_allocator.hpp>
 #include <vector>
 
+#include "core/memory.hpp"
+
 namespace pwinfer {
 
 /// Doubles that start on a cache line, so that no SIMD load straddles two.
@@ -10,7 +12,11 @@ using Buffer = std::vector<double, boost::alignment::aligned_allocator<double, 6
 
 /// The start of `buffer`, after making room for `size` numbers.
 inline double* room_for(Buffer& buffer, std::ptrdiff_t size) {
-  if (std::ssize(buffer) < size) buffer.resize(size);
+  if (std::ssize(buffer) < size) {
+    buffer.reserve(size);
+    prefer_huge_pages(buffer.data(), sizeof(double) * size);
+    buffer.resize(size);
+  }
   return buffer.data();
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/loops.hpp"
+#include "core/memory.hpp"
 #include "core/power_sum.hpp"
 #include "core/require.hpp"
 #include "core/sort.hpp"
@@ -44,7 +45,9 @@ void validate_points(const Matrix& points) {
           limits::points);
   require(points.cols() <= limits::dimension, "{} coordinates are more than the limit of {}",
           points.cols(), limits::dimension);
-  require(points.cwiseAbs().maxCoeff<Eigen::PropagateNaN>() <= limits::coordinate,
+  // The sum is the quicker test, and settles all but the largest numbers.
+  require(points.cwiseAbs().sum() <= limits::coordinate ||
+              (points.array().abs() <= limits::coordinate).all(),
           "coordinates must be finite and at most {} in size", limits::coordinate);
 }
 
@@ -61,7 +64,7 @@ Samples stack(const Points& x, const Points& y, const Vector& x_weights, const V
   if (x_weights.size() > 0) validate_weights(x_weights, x.rows(), "first");
   if (y_weights.size() > 0) validate_weights(y_weights, y.rows(), "second");
   const Index size = x.rows() + y.rows();
-  Samples stacked{Matrix(size, x.cols()), Vector::Zero(size), Vector::Zero(size)};
+  Samples stacked{large_matrix(size, x.cols()), Vector::Zero(size), Vector::Zero(size)};
   // In strips, so that a row-major source is transposed inside the cache.
   const auto copy = [&](const Points& source, Index offset) {
     constexpr Index strip = 256;
@@ -94,7 +97,7 @@ Samples merge_repeats(const Samples& samples) {
   const Index size = std::ssize(distinct);
   merged.r.conservativeResize(size);
   merged.s.conservativeResize(size);
-  merged.points.resize(size, points.cols());
+  merged.points = large_matrix(size, points.cols());
   parallel_for(points.cols(), [&](Index j) {
     for (Index i = 0; i < size; ++i) merged.points(i, j) = points(distinct[i], j);
   });

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
 #include "io/table/coordinates.hpp"
 
@@ -110,7 +111,7 @@ Input select_input(std::span<const Table> tables, const InputOptions& options) {
 
   const Index size = weights[0].size() + (one_support ? 0 : weights[1].size());
   Samples& samples = input.samples;
-  samples = {Matrix(size, std::ssize(coordinates)), Vector::Zero(size), Vector::Zero(size)};
+  samples = {large_matrix(size, std::ssize(coordinates)), Vector::Zero(size), Vector::Zero(size)};
   samples.r.head(weights[0].size()) = weights[0];
   samples.s.tail(weights[1].size()) = weights[1];
   for (Index j = 0; j < samples.points.cols(); ++j) {

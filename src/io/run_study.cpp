@@ -48,10 +48,15 @@ class Run {
     std::optional<RunStatus> status = decide([&] { return open(); });
     // More than one round is needed only when another run on this output moves the files.
     for (int round = 0; !status; ++round) {
+      if (round == 8) {
+        throw std::runtime_error(
+            fmt::format("saved work keeps going missing from {}; all ranks must share that folder",
+                        folder_.string()));
+      }
       try {
         compute();
         status = decide([&] { return conclude(); });
-      } catch (const std::runtime_error&) {
+      } catch (const std::exception&) {
         status = decide([&] { return finished_elsewhere(); });
         if (!status && (!is_assembling() || round >= 3)) throw;
         if (!status) ranks_.on_root([&] { look(); });

@@ -7,6 +7,7 @@
 #include <memory>
 #include <system_error>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
 
 namespace pwinfer {
@@ -21,6 +22,7 @@ std::string read_bytes(std::FILE* file, const std::string& name, std::uintmax_t 
   check_size(expected);
   std::string text;
   text.reserve(expected);
+  prefer_huge_pages(text.data(), expected);
   std::array<char, 1 << 16> chunk{};
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file)) {
     require(std::string_view(chunk.data(), size).find('\0') == std::string_view::npos,

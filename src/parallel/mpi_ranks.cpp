@@ -6,9 +6,13 @@
 #include <thread>
 
 #include "core/require.hpp"
+#include "core/stopwatch.hpp"
 
 namespace pwinfer {
 namespace {
+
+// Only failed ranks meet here, so the meeting cannot be confused with other work.
+MPI_Comm failures = MPI_COMM_NULL;
 
 class MpiRanks final : public Ranks {
  public:
@@ -17,6 +21,7 @@ class MpiRanks final : public Ranks {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    MPI_Comm_dup(MPI_COMM_WORLD, &failures);
   }
   MpiRanks(const MpiRanks&) = delete;
   MpiRanks& operator=(const MpiRanks&) = delete;
@@ -137,5 +142,18 @@ class MpiRanks final : public Ranks {
 const bool has_mpi = true;
 
 std::unique_ptr<Ranks> start_mpi() { return std::make_unique<MpiRanks>(); }
+
+void abort_if_alone(const char* message, int status) {
+  MPI_Request meeting = MPI_REQUEST_NULL;
+  MPI_Ibarrier(failures, &meeting);
+  int all_came = 0;
+  for (const Stopwatch waiting; all_came == 0 && waiting.seconds() < 20;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    MPI_Test(&meeting, &all_came, MPI_STATUS_IGNORE);
+  }
+  if (all_came != 0) return;
+  fmt::print(stderr, "pwinfer: {}\n", message);
+  MPI_Abort(MPI_COMM_WORLD, status);
+}
 
 }  // namespace pwinfer

@@ -9,4 +9,6 @@ std::unique_ptr<Ranks> start_mpi() {
   refuse("this pwinfer was built without MPI; run it directly, or install MPI and build it again");
 }
 
+void abort_if_alone(const char* /*message*/, int /*status*/) {}
+
 }  // namespace pwinfer

@@ -13,4 +13,8 @@ std::unique_ptr<Ranks> join_world();
 extern const bool has_mpi;
 std::unique_ptr<Ranks> start_mpi();
 
+/// After a failure: ends the job with this message, unless all ranks soon fail too. The others
+/// would wait for ever on a rank that failed alone.
+void abort_if_alone(const char* message, int status);
+
 }  // namespace pwinfer

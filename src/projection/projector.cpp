@@ -102,12 +102,12 @@ Vector robust_centre(const Matrix& points) {
   return centre;
 }
 
-Projector::Projector(const Matrix& points)
-    : size_(points.rows()),
-      dimension_(points.cols()),
-      panels_(ceil_div(size_, panel_points) * panel_points * dimension_) {
+Projector::Projector(const Matrix& points) : size_(points.rows()), dimension_(points.cols()) {
+  room_for(panels_, ceil_div(size_, panel_points) * panel_points * dimension_);
   const Vector centre = robust_centre(points);
-  const Vector ranges = points.colwise().maxCoeff() - points.colwise().minCoeff();
+  Vector ranges(dimension_);
+  for (Index j = 0; j < dimension_; ++j)
+    ranges[j] = points.col(j).maxCoeff() - points.col(j).minCoeff();
   const double diameter = ranges.stableNorm();
   if (diameter > 1e-300) unit_ = std::ldexp(2, std::ilogb(diameter));
   const double scale = 1 / unit_;

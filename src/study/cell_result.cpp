@@ -37,7 +37,7 @@ void add_calibration(CellResult& result, const InferenceOptions& options, double
 
 }  // namespace
 
-CellResult summarize_cell(const Study& study, const Cell& cell, Setting& setting,
+CellResult summarize_cell(const Study& study, const Cell& cell, const Setting& setting,
                           const std::function<Matrix(const Series&)>& replications) {
   const Key population = population_key(study, cell);
   CellResult result{
@@ -52,14 +52,13 @@ CellResult summarize_cell(const Study& study, const Cell& cell, Setting& setting
     result.datasets.push_back({"frame", setting.estimate.frame, 0, true});
   for (const Series& series : plan_cell(study, cell)) {
     const Matrix rows = replications(series);
-    if (series.warm_start && study.has_maxima) {
-      const WarmStart& pilot = series.warm_start(setting);
-      const std::string prefix = series.outputs[0].name == "finite" ? "" : "bootstrap_";
-      result.attributes.emplace_back(prefix + "warm_start", Index{pilot.distance != nullptr});
-      result.attributes.emplace_back(prefix + "pilot_misses", pilot.misses);
-    }
     for (const Series::Output& output : series.outputs) {
-      result.datasets.push_back({output.name, rows.col(output.column), series.identity_of(output)});
+      if (output.is_attribute) {
+        result.attributes.emplace_back(output.name, static_cast<Index>(rows(0, output.column)));
+      } else {
+        result.datasets.push_back(
+            {output.name, rows.col(output.column), series.identity_of(output)});
+      }
     }
   }
 

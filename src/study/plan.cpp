@@ -29,36 +29,48 @@ Series law(const Cell& cell, const std::string& name, Key key, Index count,
           blocks_for(count, point_count(cell.space)),
           {{name}},
           std::move(start),
-          nullptr,
+
           static_cast<double>(point_count(cell.space))};
 }
 
-// Samples from the pair that `source` gives: r and then s.
-Series sampled_law(const Cell& cell, const std::string& name, Key key, Index count, Sizes sizes,
-                   const std::function<Matrix(const Setting&)>& source) {
-  const auto warm_start = [=](Setting& setting) -> const WarmStart& {
+// Samples from the pair that `source` gives: r and then s. Where some distance is a maximum, a
+// series of one replication follows, which records the pilot.
+std::vector<Series> sampled_law(const Study& study, const Cell& cell, const std::string& name,
+                                Key key, Index count, Sizes sizes,
+                                const std::function<Matrix(const Setting&)>& source) {
+  const auto pilot = [=](Setting& setting) {
     const Matrix pair = source(setting);
     return setting.warm_start(key, pair.col(0), pair.col(1), sizes);
   };
-  Series series = law(cell, name, key, count, [=](Setting& setting) {
+  std::vector<Series> plan{law(cell, name, key, count, [=](Setting& setting) {
     const Matrix pair = source(setting);
     std::optional<double> centre;
     if (setting.centre) centre = setting.distance->value(pair.col(0), pair.col(1));
-    const auto& warm = warm_start(setting).distance;
+    const auto warm = pilot(setting).distance;
     return finite_sample_blocks(warm ? *warm : *setting.distance, pair.col(0), pair.col(1), sizes,
                                 centre, key.bits());
-  });
-  series.warm_start = warm_start;
-  return series;
+  })};
+  if (!study.has_maxima) return plan;
+  const std::string prefix = name == "finite" ? "" : name + "_";
+  plan.push_back(
+      {Key(plan[0].identity, "pilot").bits(),
+       {1, 1, 2},
+       {{prefix + "warm_start", 0, true}, {prefix + "pilot_misses", 1, true}},
+       [=](Setting& setting) -> BlockFunction {
+         const WarmStart found = pilot(setting);
+         const Matrix row{{found.distance ? 1.0 : 0.0, static_cast<double>(found.misses)}};
+         return [row](Index /*first*/, Index /*count*/) { return Matrix(row); };
+       }});
+  return plan;
 }
 
 Matrix side_by_side(const Vector& r, const Vector& s) {
   return (Matrix(r.size(), 2) << r, s).finished();
 }
 
-Series finite_series(const Study& study, const Cell& cell) {
-  return sampled_law(cell, "finite", samples_key(study, cell), study.replications, cell.sizes,
-                     [](const Setting& setting) {
+std::vector<Series> finite_series(const Study& study, const Cell& cell) {
+  return sampled_law(study, cell, "finite", samples_key(study, cell), study.replications,
+                     cell.sizes, [](const Setting& setting) {
                        return side_by_side(setting.population.r, setting.population.s);
                      });
 }
@@ -73,10 +85,10 @@ Series limit_series(const Study& study, const Cell& cell) {
   });
 }
 
-Series bootstrap_series(const Study& study, const Cell& cell) {
+std::vector<Series> bootstrap_series(const Study& study, const Cell& cell) {
   const Sizes sizes = resample_sizes(cell.sizes, cell.inference.resample_exponent.value_or(1));
   const Key key = samples_key(study, cell).with(sizes.n).with(cell.inference.resamples);
-  return sampled_law(cell, "bootstrap", key, cell.inference.resamples, sizes,
+  return sampled_law(study, cell, "bootstrap", key, cell.inference.resamples, sizes,
                      [&](const Setting& setting) { return observed_pair(study, cell, setting); });
 }
 
@@ -119,7 +131,7 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
           {study.replications, calibration_block, 4},
           std::move(outputs),
           start,
-          nullptr,
+
           static_cast<double>(options.resamples *
                               std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m))};
 }
@@ -165,8 +177,10 @@ Matrix observed_pair(const Study& study, const Cell& cell, const Setting& settin
 
 std::vector<Series> plan_cell(const Study& study, const Cell& cell) {
   if (study.kind == StudyKind::calibration) return calibration_plan(study, cell);
-  std::vector<Series> plan{finite_series(study, cell), limit_series(study, cell)};
-  if (study.kind == StudyKind::bootstrap) plan.push_back(bootstrap_series(study, cell));
+  std::vector<Series> plan = finite_series(study, cell);
+  plan.push_back(limit_series(study, cell));
+  if (study.kind == StudyKind::bootstrap)
+    std::ranges::move(bootstrap_series(study, cell), std::back_inserter(plan));
   return plan;
 }
 

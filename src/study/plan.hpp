@@ -8,8 +8,9 @@ namespace pwinfer {
 /// A run of replications. Its numbers depend on its identity alone, so cells can share it.
 struct Series {
   struct Output {
-    std::string name;  ///< of its dataset in the cell
+    std::string name;  ///< in the cell
     Index column = 0;
+    bool is_attribute = false;  ///< one whole number, and not a dataset
   };
 
   /// Names an output's numbers in a result file.
@@ -22,8 +23,6 @@ struct Series {
   std::vector<Output> outputs;
   /// The setting must outlive the function that this returns.
   std::function<BlockFunction(Setting&)> start;
-  /// Whether it starts from known maxima. Null where that cannot arise.
-  std::function<const WarmStart&(Setting&)> warm_start;
   double cost = 1;  ///< of a replication, roughly and in no unit
 };
 

@@ -35,6 +35,10 @@ PowerSum Observations::cost(const Eigen::Ref<const Vector>& projections, double 
     for (std::size_t i = 0; i < points.size(); ++i) positions[i] = projections[points[i]];
     sort_values(positions);
   }
+  if (points_[0].size() == points_[1].size() && (p == 1 || p == 2)) {
+    const auto moves = supports[0].positions - supports[1].positions;
+    return {masses_[0][0] * (p == 1 ? moves.lpNorm<1>() : moves.squaredNorm())};
+  }
   return solve_merge({supports[0], masses_[0].data(), nullptr},
                      {supports[1], masses_[1].data(), nullptr}, 0, p,
                      tie_tolerance(std::max(masses_[0].size(), masses_[1].size())));

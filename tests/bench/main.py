@@ -4,6 +4,7 @@ import contextlib
 import sys
 import tempfile
 
+import cluster
 import comparison
 import exact
 import interfaces
@@ -12,7 +13,7 @@ import sliced
 
 BENCHMARKS = {
     work.__name__: work
-    for module in (sliced, comparison, regularised, exact, interfaces)
+    for module in (sliced, comparison, regularised, exact, interfaces, cluster)
     for work in module.BENCHMARKS
 }
 

@@ -1,4 +1,4 @@
-"""The sliced distance: a study's replications, parallel runs, and large files."""
+"""The sliced distance: a study's replications, and large files."""
 
 import h5py
 import numpy as np
@@ -55,15 +55,6 @@ def study():
             report(case, ours, "batched NumPy, 50 directions", numpy / 20_000)
 
 
-def scaling():
-    text = grid_study(2, 500_000, [25, 50, 100, 200, 500, 1000, 2000, 5000])
-    case = "study of 4 million replications"
-    alone = seconds(lambda: run_study(text))
-    report(f"{case}, 2 threads", seconds(lambda: run_study(text, threads=2)), "1 thread", alone)
-    alone = seconds(lambda: run_study(text, ranks=1))
-    report(f"{case}, 2 ranks", seconds(lambda: run_study(text, ranks=2)), "1 rank", alone)
-
-
 def files():
     random = np.random.default_rng(2)
     for rows, dimension in ((1000, 3), (100_000, 50)):
@@ -84,4 +75,4 @@ def files():
         )
 
 
-BENCHMARKS = [study, scaling, files]
+BENCHMARKS = [study, files]

@@ -99,7 +99,7 @@ def test_the_papers_convergence_study():
 def test_the_papers_bootstrap_study():
     # One observed pair can be untypical, so the order must hold for the median over seeds.
     text = (ROOT / "jobs" / "iprw_bootstrap.toml").read_text()
-    studies = (write("s.toml", text.replace("seed = 5", f"seed = {seed}")) for seed in range(1, 8))
+    studies = (write("s.toml", text.replace("seed = 1", f"seed = {seed}")) for seed in range(1, 8))
     fit = np.median([[row["ks_bootstrap_finite"] for row in summary(s)] for s in studies], axis=0)
     assert max(fit[1:4]) < fit[0]
     assert min(fit[5:]) > fit[4]

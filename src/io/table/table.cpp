@@ -103,6 +103,11 @@ Table parse_table(const TextFile& file, const TableFormat& format) {
   std::vector<ColumnBuilder> builders(layout.names.size());
   for (std::size_t j = 0; j < builders.size(); ++j) builders[j].column.name = layout.names[j];
 
+  // Growing would copy every column several times. The bound guards against files of blank lines.
+  const auto line_feeds = static_cast<std::size_t>(std::ranges::count(file.text, '\n'));
+  for (ColumnBuilder& builder : builders)
+    builder.column.numbers.reserve(std::min(line_feeds, file.text.size() / builders.size()) + 1);
+
   RecordReader reader(file, layout.separator);
   for (Index i = 0; i < layout.title_records + (layout.has_header ? 1 : 0); ++i) reader.next();
   while (reader.next()) {
