@@ -8,7 +8,7 @@ namespace pwinfer {
 namespace {
 
 // From replicates of sqrt(a) times the estimate's error.
-Interval reflected(const Observed& observed, Vector replicates, double level) {
+Interval reflected(const Observed& observed, const Vector& replicates, double level) {
   const Tails error(replicates / std::sqrt(observed.sizes.effective()), level);
   return {std::max(observed.value - error.high, 0.0), std::max(observed.value - error.low, 0.0),
           replicates};

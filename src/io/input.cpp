@@ -100,6 +100,7 @@ Input select_input(std::span<const Table> tables, const InputOptions& options) {
   for (int side = 0; side < 2; ++side) {
     Source& source = sources[side];
     std::vector<const Column*> used;
+    used.reserve(coordinates.size() + 2);
     for (const Coordinate& columns : coordinates) used.push_back(columns[side]);
     if (source.weights != nullptr) used.push_back(source.weights);
     if (one_support) used.push_back(sources[1 - side].weights);
