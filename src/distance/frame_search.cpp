@@ -119,7 +119,20 @@ Maxima FrameSearch::search(const Vector& r, const Vector& s, const Execution& ex
     return {{{whole, cost(r, s)->value(projector_.project(whole, storage), 1e-12, nullptr)}}};
   }
 
-  const Effort plan = effort(r, s);
+  Effort plan = effort(r, s);
+  Maxima maxima = search_with(r, s, plan, execution);
+  // A maximum that only one start reached suggests that there are higher ones.
+  if (!is_quick && maxima.agreeing == 1 && plan.starts < 16) {
+    plan = {8 * plan.candidates, 4 * plan.starts, 2 * plan.finalists,
+            2 * plan.hops,       plan.rough,      plan.fine};
+    Maxima wider = search_with(r, s, plan, execution.part(1, 1));
+    if (wider.list[0].value >= maxima.list[0].value * (1 - 1e-9)) return wider;
+  }
+  return maxima;
+}
+
+Maxima FrameSearch::search_with(const Vector& r, const Vector& s, const Effort& plan,
+                                const Execution& execution) const {
   std::vector<Maximum> ends = best_starts(r, s, plan);
   execution.progress(0.1);
   ends = ascend_all(r, s, std::move(ends), plan.rough, false);

@@ -51,6 +51,8 @@ class FrameSearch {
     return projector_.dimension() == 2 && options_.k == 1 && !is_regularized();
   }
   [[nodiscard]] Effort effort(const Vector& r, const Vector& s) const;
+  [[nodiscard]] Maxima search_with(const Vector& r, const Vector& s, const Effort& plan,
+                                   const Execution& execution) const;
   [[nodiscard]] std::vector<Maximum> best_starts(const Vector& r, const Vector& s,
                                                  const Effort& effort) const;
   [[nodiscard]] std::vector<Maximum> ascend_all(const Vector& r, const Vector& s,

@@ -53,14 +53,18 @@ Interval slope_interval(const Distance& distance, const Samples& samples,
     for (const Index end : {0, 1})
       interval.replicates.col(end) = slopes_of_root(ends.col(end), value, p);
     // Without regularisation T is convex, and the start's slope is always the smaller.
-    interval.lower = value - Tails(interval.replicates.rowwise().maxCoeff(), level).high;
-    interval.upper = value - Tails(interval.replicates.rowwise().minCoeff(), level).low;
+    const Vector least = interval.replicates.rowwise().minCoeff();
+    const Vector most = interval.replicates.rowwise().maxCoeff();
+    // The error is the end's slope at a kink, but only the mean of both where T curves smoothly.
+    // On well-filled cells with p >= 2 it mostly does, and part of that margin can go.
+    const bool is_curved = p >= 2 && !is_mostly_singletons(samples);
+    interval.lower = value - Tails(is_curved ? Vector(0.8 * most + 0.2 * least) : most, level).high;
+    const double rise = std::max(-Tails(least, level).low, 0.0);
+    const double through_cost = value * std::pow(1 + p * rise / value, 1 / p);
+    interval.upper = is_curved ? through_cost : value + rise;
     // The tangent to the p-th root overshoots without bound as W nears 0. The root itself does not.
-    if (p > 1 && interval.upper > 1.5 * value) {
-      PowerSum cost{1, value};
-      cost.add({1, -Tails(ends.col(0), level).low}, p);
-      interval.upper = std::min(interval.upper, std::max(cost.root(p), resamples_reach()));
-    }
+    if (p > 1 && rise > value / 2)
+      interval.upper = std::min(value + rise, std::max(through_cost, resamples_reach()));
   }
 
   const Allowance unseen = unseen_mass_allowance(distance, samples, observed, level);

@@ -20,7 +20,8 @@ Matrix replicate(const Distance& distance, Index count, const Execution& executi
 
 /// Turns rooted derivatives of T into derivatives of W, at a distance of `value` > 0.
 inline Vector slopes_of_root(const Vector& derivatives, double value, double p) {
-  return derivatives.unaryExpr([=](double d) { return value / p * signed_power(d / value, p); });
+  return derivatives.unaryExpr(
+      [=](double d) { return std::clamp(value / p * signed_power(d / value, p), -1e300, 1e300); });
 }
 
 }  // namespace pwinfer

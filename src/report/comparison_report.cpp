@@ -59,11 +59,13 @@ std::string describe_size(const CompareOptions& options, const Comparison& resul
 std::string comparison_text(const Request& request, const Comparison& result) {
   std::string text = describe_data(request, result.data) + "\n";
   if (result.test) text += describe_test(request.options.inference, result);
-  return text + describe_size(request.options, result) +
-         labelled("Where?",
-                  describe_loadings(request.input.columns, result.loadings(), result.frame.cols()) +
-                      (result.frame_is_standardized ? ", in standard deviations" : "")) +
-         labelled("Method", describe_method(request.options.distance, result.estimate));
+  text += describe_size(request.options, result);
+  if (result.estimate.value > 0) {
+    text += labelled(
+        "Where?", describe_loadings(request.input.columns, result.loadings(), result.frame.cols()) +
+                      (result.frame_is_standardized ? ", in standard deviations" : ""));
+  }
+  return text + labelled("Method", describe_method(request.options.distance, result.estimate));
 }
 
 Json comparison_json(const Request& request, const Comparison& result) {
