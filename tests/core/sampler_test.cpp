@@ -134,6 +134,20 @@ TEST(Sort, OrdersValuesThatDifferInTheirLastBits) {
   });
 }
 
+TEST(Loops, NameTheReplicationThatFailed) {
+  const auto fail_in_second_block = [](Index first, Index count) -> Matrix {
+    if (first == 0) return Matrix::Zero(count, 1);
+    SolverError error("no luck");
+    error.column = 3;
+    throw SolverError(error);
+  };
+  EXPECT_THAT(
+      [&] {
+        replicate(Blocks{20, 10}, {}, fail_in_second_block);
+      },
+      testing::ThrowsMessage<SolverError>(testing::StrEq("replication 13: no luck")));
+}
+
 TEST(Loops, RethrowTheFirstError) {
   set_threads(2);
   const auto fail_late = [] {
