@@ -9,7 +9,8 @@ add_custom_target(build_info BYPRODUCTS ${build_info}
 # alignment must not follow the caller's compiler flags.
 add_library(pwinfer_api INTERFACE)
 target_compile_features(pwinfer_api INTERFACE cxx_std_20)
-target_compile_definitions(pwinfer_api INTERFACE EIGEN_DONT_PARALLELIZE EIGEN_MAX_ALIGN_BYTES=64)
+target_compile_definitions(pwinfer_api INTERFACE
+  EIGEN_DONT_PARALLELIZE EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MALLOC_ALREADY_ALIGNED=0)
 target_include_directories(pwinfer_api INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(pwinfer_api INTERFACE Eigen3::Eigen)

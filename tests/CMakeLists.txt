@@ -24,11 +24,13 @@ file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */
 if(NOT PWINFER_PYTHON_MODULE)
   list(FILTER python_tests EXCLUDE REGEX ^python/)
 endif()
+set(environment PWINFER=$<TARGET_FILE:pwinfer_program> PWINFER_SANITIZE=${PWINFER_SANITIZE}
+    PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 foreach(file ${python_tests})
   add_test(NAME ${file} COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider ${file}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${file} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "PWINFER=$<TARGET_FILE:pwinfer_program>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+    "${environment}")
 endforeach()
 
 add_executable(pwinfer_bench EXCLUDE_FROM_ALL bench/kernels.cpp)

@@ -109,13 +109,13 @@ def test_real_files(arguments, value, error):
     assert 0 < result["standard_error"] <= 0.002 * value
 
 
+@pytest.mark.skipif(os.environ.get("PWINFER_SANITIZE") == "ON", reason="ASan keeps freed memory")
 def test_memory_does_not_follow_the_directions():
     random = np.random.default_rng(1)
     files = (
         table("a.csv", random.normal(size=(100, 5))),
         table("b.csv", random.normal(size=(100, 5))),
     )
-    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
 
     def peak_kilobytes(directions):
         words = [
@@ -124,7 +124,7 @@ def test_memory_does_not_follow_the_directions():
             "%M",
             *command("distance", *files, "--n-projections", directions),
         ]
-        done = subprocess.run(words, env=environment, capture_output=True, text=True, check=True)
+        done = subprocess.run(words, capture_output=True, text=True, check=True)
         return int(done.stderr.split()[-1])
 
     assert peak_kilobytes(1_000_000) < peak_kilobytes(1000) + 4000
