@@ -8,7 +8,8 @@ tests/setup.sh fuzz
 cmake --build --preset fuzz --parallel "$(nproc)"
 
 mkdir -p build-fuzz/{table,study,examples}
-cp jobs/*.toml jobs/calibration/*.toml build-fuzz/study
+cp jobs/calibration/*.toml build-fuzz/study
+cp jobs/*.toml build-fuzz/study
 cp jobs/calibration/*.csv build-fuzz/examples
 for file in jobs/calibration/*.csv; do
   for form in 0 1 2 3; do
