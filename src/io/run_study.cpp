@@ -58,8 +58,13 @@ class Run {
         status = decide([&] { return conclude(); });
       } catch (const std::exception&) {
         status = decide([&] { return finished_elsewhere(); });
-        if (!status && (!is_assembling() || round >= 3)) throw;
-        if (!status) ranks_.on_root([&] { look(); });
+        if (status) break;
+        if (!is_assembling() || round >= 5) throw;
+        // Computing the lost blocks here ends the dependence on the other run's files.
+        ranks_.on_root([&] {
+          store_.forget_vanished();
+          missing_ = store_.missing(tasks_);
+        });
       }
     }
     result_.status = *status;

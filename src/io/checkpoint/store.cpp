@@ -16,6 +16,12 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return {fs::directory_iterator(folder, absent), fs::directory_iterator()};
 }
 
+// A last block that was cut short no longer counts once there are more replications.
+bool is_whole(const SavedBlock& saved, const Blocks& blocks) {
+  return saved.block < blocks.count() && saved.rows == blocks.rows_of(saved.block) &&
+         saved.columns == blocks.outputs;
+}
+
 // The first line of the saved study that the new one lacks.
 std::string difference(const std::string& saved, const std::string& current) {
   std::istringstream lines(saved);
@@ -77,12 +83,7 @@ std::vector<CheckpointStore::Place> CheckpointStore::places(const Series& series
   std::vector<Place> found(series.blocks.count());
   if (const auto saved = by_series_.find(series.identity); saved != by_series_.end()) {
     for (const Place& place : saved->second) {
-      const SavedBlock& block = *place.block;
-      // A last block that was cut short no longer counts once there are more replications.
-      if (block.block < std::ssize(found) && block.rows == series.blocks.rows_of(block.block) &&
-          block.columns == series.blocks.outputs) {
-        found[block.block] = place;
-      }
+      if (is_whole(*place.block, series.blocks)) found[place.block->block] = place;
     }
   }
   return found;
@@ -108,22 +109,39 @@ std::vector<Claim> CheckpointStore::missing(const std::vector<Task>& tasks, Shar
   return claims;
 }
 
+// Any copy of a block will do, so one that another run has just replaced is passed over.
 Matrix CheckpointStore::read(const Series& series) const {
   Matrix all(series.blocks.replications, series.blocks.outputs);
+  std::vector<bool> is_read(series.blocks.count());
   std::ifstream file;
   const fs::path* open = nullptr;
-  for (const Place& place : places(series)) {
+  for (const Place& place : by_series_.at(series.identity)) {
+    const SavedBlock& block = *place.block;
+    if (!is_whole(block, series.blocks) || is_read[block.block]) continue;
     if (std::exchange(open, place.file) != place.file)
       file = std::ifstream(*place.file, std::ios::binary);
-    const SavedBlock& block = *place.block;
     file.seekg(block.offset);
     for (Index column = 0; column < block.columns; ++column) {
       file.read(reinterpret_cast<char*>(&all(block.block * series.blocks.size, column)),
                 8 * block.rows);
     }
-    if (!file) throw std::runtime_error(fmt::format("cannot read {}", place.file->string()));
+    is_read[block.block] = static_cast<bool>(file);
+  }
+  if (std::find(is_read.begin(), is_read.end(), false) != is_read.end()) {
+    throw std::runtime_error(fmt::format("cannot read the checkpoints in {}", folder_.string()));
   }
   return all;
+}
+
+void CheckpointStore::forget_vanished() {
+  for (auto& entry : by_series_) {
+    const fs::path* last = nullptr;
+    bool is_gone = false;
+    std::erase_if(entry.second, [&](const Place& place) {
+      if (std::exchange(last, place.file) != place.file) is_gone = !exists(*place.file);
+      return is_gone;
+    });
+  }
 }
 
 Record CheckpointStore::progress() const {

@@ -25,6 +25,9 @@ class CheckpointStore {
   /// All the replications of a series. Throws if a file has gone since the scan.
   [[nodiscard]] Matrix read(const Series& series) const;
 
+  /// Drops the blocks of files that have gone, so that they count as missing.
+  void forget_vanished();
+
   /// `replications_done` and `replications_total`, or nothing if there is no checkpoint.
   [[nodiscard]] Record progress() const;
 
