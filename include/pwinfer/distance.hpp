@@ -118,6 +118,10 @@ std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceO
 Estimate distance(const Samples& samples, const DistanceOptions& options = {},
                   const Execution& execution = {});
 
+/// The same for `pool(x, y)`, with the same bits, but with no copy of the points.
+Estimate distance(const Points& x, const Points& y, const DistanceOptions& options = {},
+                  const Execution& execution = {});
+
 /// What a regularised distance should be read against.
 struct Blur {
   std::array<double, 2> self_values{};  ///< each sample's distance from itself, which is not zero

@@ -11,20 +11,14 @@ struct Samples {
   Vector s;
 };
 
-/// Throws an InputError unless the points are finite and within the limits.
-void validate_points(const Matrix& points);
-
-/// Also requires one finite, non-negative weight for each point, and some mass on each side.
+/// Throws an InputError unless the points are finite and within the limits, each has one finite,
+/// non-negative weight on each side, and both sides have some mass.
 void validate(const Samples& samples);
 
 /// A view of points, one in each row, with any layout in memory.
 using Points = Eigen::Ref<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>;
 
-/// The rows of `x` and then those of `y`. Empty weights count each row once.
-Samples stack(const Points& x, const Points& y, const Vector& x_weights = {},
-              const Vector& y_weights = {});
-
-/// The rows of `x` and `y` on the union of their points: `stack` and then `merge_repeats`.
+/// The rows of `x` and `y` on the union of their points. Empty weights count each row once.
 Samples pool(const Points& x, const Points& y, const Vector& x_weights = {},
              const Vector& y_weights = {});
 

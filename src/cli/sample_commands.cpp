@@ -16,22 +16,20 @@ Request read_request(const Arguments& arguments, const Ranks& ranks) {
     read_projections(arguments.projections, request.input.columns, distance,
                      {arguments.input.format.decimal}, ranks);
   }
-  validate(distance, request.input.samples.points.cols());
+  request.samples = SampleView::of(request.input.samples);
+  validate(distance, request.samples.points.cols());
   return request;
 }
 
 }  // namespace
 
 std::string distance_command(const Arguments& arguments, const Execution& execution) {
-  Request request = read_request(arguments, *execution.ranks);
-  const CompareOptions& options = request.options;
+  const Request request = read_request(arguments, *execution.ranks);
   std::string report;
   execution.ranks->on_root([&] {
-    const Binned data = prepare_samples(std::exchange(request.input.samples, {}),
-                                        options.preparation, options.distance.p);
-    const Estimate estimate = distance(data.samples, options.distance, execution);
-    report = arguments.json ? to_text(estimate_json(request, data, estimate))
-                            : estimate_text(request, data, estimate);
+    const Measurement result = measure(request.samples, request.options, execution);
+    report =
+        arguments.json ? to_text(estimate_json(request, result)) : estimate_text(request, result);
   });
   return report;
 }
@@ -42,7 +40,7 @@ std::string compare_command(const Arguments& arguments, const Execution& executi
   const Request request = read_request(arguments, ranks);
   const bool stores = !arguments.run.output.empty();
   if (stores) ranks.on_root([&] { check_output(arguments.run); });
-  const Comparison result = compare(request.input.samples, request.options, execution);
+  const Comparison result = compare(request.samples, request.options, execution);
   if (stores) {
     ranks.on_root([&] {
       write_comparison(arguments.run, result, request.options, request.input.columns, ranks,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/align/aligned_allocator.hpp>
+#include <boost/core/noinit_adaptor.hpp>
 #include <vector>
 
 #include "core/memory.hpp"
@@ -10,8 +11,12 @@ namespace pwinfer {
 /// Doubles that start on a cache line, so that no SIMD load straddles two.
 using Buffer = std::vector<double, boost::alignment::aligned_allocator<double, 64>>;
 
+/// The same without the zeros, for results that fill it.
+using RawBuffer = std::vector<double, boost::noinit_adaptor<Buffer::allocator_type>>;
+
 /// The start of `buffer`, after making room for `size` numbers.
-inline double* room_for(Buffer& buffer, std::ptrdiff_t size) {
+template <class Allocator>
+double* room_for(std::vector<double, Allocator>& buffer, std::ptrdiff_t size) {
   if (std::ssize(buffer) < size) {
     buffer.reserve(size);
     prefer_huge_pages(buffer.data(), sizeof(double) * size);

@@ -34,7 +34,7 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
 }
 
 Blocks blocks_for(Index replications, Index points, Index outputs) {
-  constexpr Index batch_entries = Index{1} << 22;
+  constexpr Index batch_entries = Index{1} << 24;
   const Index size = points <= 256 ? 128 : std::clamp<Index>(batch_entries / points, 4, 32);
   return {replications, size, outputs, points <= 1 << 14};
 }

@@ -3,106 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/loops.hpp"
-#include "core/memory.hpp"
 #include "core/power_sum.hpp"
 #include "core/require.hpp"
-#include "core/sort.hpp"
+#include "core/sample_view.hpp"
 
 namespace pwinfer {
-namespace {
 
-void validate_weights(const Vector& weights, Index points, const char* side) {
-  require(weights.size() == points, "the {} sample has {} points but {} weights", side, points,
-          weights.size());
-  require(weights.allFinite(), "the {} sample has a weight that is not finite", side);
-  require((weights.array() >= 0).all(), "the {} sample has a negative weight", side);
-  require((weights.array() > 0).any(), "the {} sample has no mass: its weights are all zero", side);
-  require(std::isfinite(weights.sum()), "the {} sample's weights are too large to add up", side);
-}
-
-// Sorts by the first coordinate, and then each run of ties by the others.
-Order lexicographic_order(const Matrix& points) {
-  Vector first(points.rows());
-  Order order = sort_order(column_of(points, 0), span_of(first));
-  const auto less = [&](Index a, Index b) {
-    Index j = 0;
-    while (j + 1 < points.cols() && points(a, j) == points(b, j)) ++j;
-    return points(a, j) < points(b, j);
-  };
-  for (Index begin = 0, end = 0; points.cols() > 1 && begin < points.rows(); begin = end) {
-    while (end < points.rows() && first[end] == first[begin]) ++end;
-    if (end - begin > 1) std::stable_sort(order.begin() + begin, order.begin() + end, less);
-  }
-  return order;
-}
-
-}  // namespace
-
-void validate_points(const Matrix& points) {
-  require(points.size() > 0, "there are no points, or they have no coordinates");
-  require(points.rows() <= limits::points, "{} points are more than the limit of {}", points.rows(),
-          limits::points);
-  require(points.cols() <= limits::dimension, "{} coordinates are more than the limit of {}",
-          points.cols(), limits::dimension);
-  // The sum is the quicker test, and settles all but the largest numbers.
-  require(points.cwiseAbs().sum() <= limits::coordinate ||
-              (points.array().abs() <= limits::coordinate).all(),
-          "coordinates must be finite and at most {} in size", limits::coordinate);
-}
-
-void validate(const Samples& samples) {
-  validate_points(samples.points);
-  validate_weights(samples.r, samples.points.rows(), "first");
-  validate_weights(samples.s, samples.points.rows(), "second");
-}
-
-Samples stack(const Points& x, const Points& y, const Vector& x_weights, const Vector& y_weights) {
-  require(x.rows() > 0 && y.rows() > 0, "a sample is empty: they have {} and {} points", x.rows(),
-          y.rows());
-  require(x.cols() == y.cols(), "the samples have {} and {} coordinates", x.cols(), y.cols());
-  if (x_weights.size() > 0) validate_weights(x_weights, x.rows(), "first");
-  if (y_weights.size() > 0) validate_weights(y_weights, y.rows(), "second");
-  const Index size = x.rows() + y.rows();
-  Samples stacked{large_matrix(size, x.cols()), Vector::Zero(size), Vector::Zero(size)};
-  // In strips, so that a row-major source is transposed inside the cache.
-  const auto copy = [&](const Points& source, Index offset) {
-    constexpr Index strip = 256;
-    for (Index i = 0; i < source.rows(); i += strip) {
-      const Index count = std::min(strip, source.rows() - i);
-      stacked.points.middleRows(offset + i, count) = source.middleRows(i, count);
-    }
-  };
-  copy(x, 0);
-  copy(y, x.rows());
-  stacked.r.head(x.rows()) = x_weights.size() > 0 ? x_weights : Vector::Ones(x.rows());
-  stacked.s.tail(y.rows()) = y_weights.size() > 0 ? y_weights : Vector::Ones(y.rows());
-  return stacked;
-}
+void validate(const Samples& samples) { SampleView::of(samples); }
 
 Samples pool(const Points& x, const Points& y, const Vector& x_weights, const Vector& y_weights) {
-  return merge_repeats(stack(x, y, x_weights, y_weights));
+  return SampleView::of(x, y, x_weights, y_weights).merged().copy();
 }
 
-Samples merge_repeats(const Samples& samples) {
-  validate(samples);
-  const Matrix& points = samples.points;
-  Order distinct;
-  Samples merged{{}, Vector::Zero(points.rows()), Vector::Zero(points.rows())};
-  for (const Index i : lexicographic_order(points)) {
-    if (distinct.empty() || points.row(i) != points.row(distinct.back())) distinct.push_back(i);
-    merged.r[std::ssize(distinct) - 1] += samples.r[i];
-    merged.s[std::ssize(distinct) - 1] += samples.s[i];
-  }
-  const Index size = std::ssize(distinct);
-  merged.r.conservativeResize(size);
-  merged.s.conservativeResize(size);
-  merged.points = large_matrix(size, points.cols());
-  parallel_for(points.cols(), [&](Index j) {
-    for (Index i = 0; i < size; ++i) merged.points(i, j) = points(distinct[i], j);
-  });
-  return merged;
-}
+Samples merge_repeats(const Samples& samples) { return SampleView::of(samples).merged().copy(); }
 
 Vector normalized(const Vector& weights) { return weights / weights.sum(); }
 

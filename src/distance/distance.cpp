@@ -1,7 +1,9 @@
 #include "pwinfer/distance.hpp"
 
 #include "core/require.hpp"
+#include "core/support.hpp"
 #include "distance/frame_search.hpp"
+#include "distance/in_place.hpp"
 #include "distance/integral.hpp"
 #include "pwinfer/names.hpp"
 
@@ -39,6 +41,14 @@ void validate_projections(const DistanceOptions& options, Index dimension) {
           frames.rows(), weights.size());
   require(std::isfinite(weights.sum()) && weights.minCoeff() >= 0 && weights.sum() > 0,
           "the projections' weights must be finite, non-negative and not all zero");
+}
+
+std::unique_ptr<Distance> prepare(const PointList& points, DistanceOptions options) {
+  validate(options, points.cols());
+  if (options.name == DistanceName::wasserstein) options.k = points.cols();
+  if (is_maximum(options.name) || options.lambda > 0) return prepare_robust(points, options);
+  return options.k == 1 ? prepare_sliced(points, options)
+                        : prepare_subspace_integral(points, options);
 }
 
 }  // namespace
@@ -100,20 +110,29 @@ void validate(const DistanceOptions& options, Index dimension) {
 }
 
 std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceOptions& options) {
-  validate_points(points);
-  validate(options, points.cols());
-  DistanceOptions resolved = options;
-  if (options.name == DistanceName::wasserstein) resolved.k = points.cols();
-  if (is_maximum(options.name) || options.lambda > 0) return prepare_robust(points, resolved);
-  return resolved.k == 1 ? prepare_sliced(points, resolved)
-                         : prepare_subspace_integral(points, resolved);
+  return prepare(points, options);
+}
+
+Estimate distance(SampleView samples, const DistanceOptions& options, const Execution& execution) {
+  validate(options, samples.points.cols());
+  Vector r = normalized(samples.r);
+  Vector s = normalized(samples.s);
+  if (samples.points.rows() > 1000 && ignores_order(samples.points, r, s, options)) {
+    const Order before = samples.points.follow_memory();
+    r = rows_of(r, before);
+    s = rows_of(s, before);
+  }
+  return prepare(samples.points, options)->estimate(r, s, execution);
 }
 
 Estimate distance(const Samples& samples, const DistanceOptions& options,
                   const Execution& execution) {
-  validate(samples);
-  return prepare_distance(samples.points, options)
-      ->estimate(normalized(samples.r), normalized(samples.s), execution);
+  return distance(SampleView::of(samples), options, execution);
+}
+
+Estimate distance(const Points& x, const Points& y, const DistanceOptions& options,
+                  const Execution& execution) {
+  return distance(SampleView::of(x, y, {}, {}).merged(), options, execution);
 }
 
 }  // namespace pwinfer

@@ -26,7 +26,7 @@ std::vector<Maximum> highest_apart(std::vector<Maximum> frames, Index most, doub
 
 }  // namespace
 
-FrameSearch::FrameSearch(const Matrix& points, const DistanceOptions& options)
+FrameSearch::FrameSearch(const PointList& points, const DistanceOptions& options)
     : projector_(points), options_(options), key_(options.seed, "starts") {}
 
 std::unique_ptr<FrameCost> FrameSearch::cost(const Vector& r, const Vector& s) const {
@@ -62,7 +62,7 @@ std::vector<Maximum> FrameSearch::best_starts(const Vector& r, const Vector& s,
   std::vector<Maximum> candidates(effort.candidates);
   parallel_for(effort.candidates, [&](Index i) {
     Stream stream(key_, i);
-    Buffer storage;
+    RawBuffer storage;
     candidates[i].frame = random_frame(projector_.dimension(), options_.k, stream);
     candidates[i].value =
         cost(r, s)->value(projector_.project(candidates[i].frame, storage), 1e-3, nullptr);
@@ -80,7 +80,7 @@ std::vector<Maximum> FrameSearch::ascend_all(const Vector& r, const Vector& s,
                                              bool must_converge) const {
   parallel_for(std::ssize(starts), [&](Index i) {
     const auto objective = cost(r, s);
-    Buffer storage;
+    RawBuffer storage;
     Matrix pulls;
     const auto function = [&](const Matrix& frame, Matrix& gradient) {
       const double value = objective->value(projector_.project(frame, storage), tolerance, &pulls);
@@ -115,7 +115,7 @@ Maxima FrameSearch::search(const Vector& r, const Vector& s, const Execution& ex
   }
   if (!climbs()) {
     const Matrix whole = Matrix::Identity(options_.k, options_.k);
-    Buffer storage;
+    RawBuffer storage;
     return {{{whole, cost(r, s)->value(projector_.project(whole, storage), 1e-12, nullptr)}}};
   }
 

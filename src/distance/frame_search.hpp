@@ -19,7 +19,7 @@ struct Maxima {
 /// distributions, as a permutation test needs.
 class FrameSearch {
  public:
-  FrameSearch(const Matrix& points, const DistanceOptions& options);
+  FrameSearch(const PointList& points, const DistanceOptions& options);
 
   [[nodiscard]] const Projector& projector() const { return projector_; }
   [[nodiscard]] bool is_regularized() const { return options_.lambda > 0; }
@@ -69,6 +69,6 @@ class FrameSearch {
 std::vector<Maximum> sweep_plane(const Projector& projector, LineCost& cost, double tolerance);
 
 /// The maximum over frames, with or without regularisation. With k = d nothing is projected.
-std::unique_ptr<Distance> prepare_robust(const Matrix& points, const DistanceOptions& options);
+std::unique_ptr<Distance> prepare_robust(const PointList& points, const DistanceOptions& options);
 
 }  // namespace pwinfer

@@ -5,7 +5,7 @@
 
 namespace pwinfer {
 
-Integral::Integral(const Matrix& points, Frames frames, const DistanceOptions& options,
+Integral::Integral(const PointList& points, Frames frames, const DistanceOptions& options,
                    double factor)
     : Distance(points.rows(), options.p),
       projector_(points),
@@ -18,8 +18,14 @@ Index Integral::wave_size() const {
   return std::max<Index>(512 / frames_.per_block, 1) * frames_.per_block;
 }
 
-// Lines are cheap, and projecting several at once saves passes over the points.
-Index Integral::group_size() const { return is_line_ ? 8 : 1; }
+// Lines are cheap, and projecting several at once saves passes over the points. On a large space
+// the projections should still take less room than the points.
+Index Integral::group_size() const {
+  if (!is_line_) return 1;
+  const Index dimension = projector_.dimension();
+  if (size() > 1 << 17 && dimension < 24) return 4;
+  return size() * dimension > 1 << 20 ? std::clamp<Index>(dimension / 24 * 8, 8, 32) : 8;
+}
 
 FrameBlock Integral::wave(Index first, Index count) const {
   std::vector<FrameBlock> blocks(ceil_div(count, frames_.per_block));
@@ -45,7 +51,7 @@ void Integral::for_each_frame(Index first, Index last,
     parallel_for(ceil_div(size, group_size()), [&](Index group) {
       const Index start = group * group_size();
       const Index count = std::min(group_size(), size - start);
-      thread_local Buffer storage;
+      thread_local RawBuffer storage;
       const auto points =
           projector_.project(frames.columns.middleCols(start * width, count * width), storage);
       for (Index i = 0; i < count; ++i) {

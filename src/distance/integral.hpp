@@ -16,7 +16,8 @@ namespace pwinfer {
 class Integral : public Distance {
  public:
   /// `factor` multiplies every distance.
-  Integral(const Matrix& points, Frames frames, const DistanceOptions& options, double factor = 1);
+  Integral(const PointList& points, Frames frames, const DistanceOptions& options,
+           double factor = 1);
 
   [[nodiscard]] Index random_frames() const final { return frames_.random ? frames_.count : 0; }
 
@@ -62,10 +63,14 @@ class Integral : public Distance {
 };
 
 /// The integral projection robust Wasserstein distance with k = 1.
-std::unique_ptr<Distance> prepare_sliced(const Matrix& points, const DistanceOptions& options);
+std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options);
 
-/// The same with k >= 2. With k = d it is the Wasserstein distance.
-std::unique_ptr<Distance> prepare_subspace_integral(const Matrix& points,
+/// Whether the estimate has the same bits for the points in any order, given their centre.
+bool ignores_order(const PointList& points, const Vector& r, const Vector& s,
+                   const DistanceOptions& options);
+
+/// The same as `prepare_sliced` with k >= 2. With k = d it is the Wasserstein distance.
+std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,
                                                     const DistanceOptions& options);
 
 }  // namespace pwinfer

@@ -1,5 +1,5 @@
 #include "distance/frame_cost.hpp"
-#include "transport/line_solvers.hpp"
+#include "transport/line_problems.hpp"
 
 namespace pwinfer {
 

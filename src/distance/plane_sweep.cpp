@@ -29,7 +29,7 @@ double sinusoid_top(double from, double to, double angle) {
 }  // namespace
 
 std::vector<Maximum> sweep_plane(const Projector& projector, LineCost& cost, double tolerance) {
-  Buffer storage;
+  RawBuffer storage;
   Matrix directions(2, 3);
   double best = 0;
   std::priority_queue<Arc> open;

@@ -80,7 +80,7 @@ class Robust final : public Distance {
       parallel_for(g.cols(), [&](Index b) { best[b] = secant(r, s, value, g.col(b), h.col(b)); });
       return best;
     }
-    Buffer storage;
+    RawBuffer storage;
     for (const Maximum& tie : ties) {
       best = best.cwiseMax(
           search_->cost(r, s)->derivatives(search_->projector().project(tie.frame, storage), g, h));
@@ -121,7 +121,7 @@ class Robust final : public Distance {
   [[nodiscard]] Matrix oriented(Matrix frame, const Vector& r, const Vector& s) const {
     const Projector& projector = search_->projector();
     if (frame.cols() > 1) {
-      Buffer storage;
+      RawBuffer storage;
       const Vector pooled = (r + s) / 2;
       Matrix points = projector.project(frame, storage);
       points.rowwise() -= (pooled.transpose() * points).eval();
@@ -153,7 +153,7 @@ class Robust final : public Distance {
 
 }  // namespace
 
-std::unique_ptr<Distance> prepare_robust(const Matrix& points, const DistanceOptions& options) {
+std::unique_ptr<Distance> prepare_robust(const PointList& points, const DistanceOptions& options) {
   return std::make_unique<Robust>(std::make_shared<const FrameSearch>(points, options),
                                   points.rows(), options.p);
 }

@@ -2,7 +2,7 @@
 
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
-#include "transport/line_observations.hpp"
+#include "transport/line_problems.hpp"
 
 namespace pwinfer {
 namespace {
@@ -38,18 +38,20 @@ class Sliced final : public Integral {
 
   [[nodiscard]] Estimate compute_estimate(const Vector& r, const Vector& s,
                                           const Execution& execution) const override {
+    if (const auto observations =
+            frames().width == 1 ? Observations::of(r, s, p()) : std::nullopt) {
+      return integrate(
+          [&](const View& view) {
+            return PowerSum{view.weights[0] * observations->cost(view.points.col(0))};
+          },
+          execution);
+    }
     const std::array<Batch, 3> batches{r, s};
     const LineProblems problem(p(), batches[0], batches[1], batches[2], batches[2]);
-    const auto observations = frames().width == 1 ? Observations::of(r, s) : std::nullopt;
     const auto cost = [&](const View& view) {
       PowerSum sum;
-      if (observations) {
-        sum = observations->cost(view.points.col(0), p());
-        sum.sum *= view.weights[0];
-      } else {
-        const Line line(view.points, view.weights);
-        problem.solve({&line, 1}, {&sum, 1});
-      }
+      const Line line(view.points, view.weights);
+      problem.solve({&line, 1}, {&sum, 1});
       return sum;
     };
     return integrate(cost, execution);
@@ -79,7 +81,15 @@ Frames flat_frames(const Matrix& points, const DistanceOptions& options, Key key
 
 }  // namespace
 
-std::unique_ptr<Distance> prepare_sliced(const Matrix& points, const DistanceOptions& options) {
+bool ignores_order(const PointList& points, const Vector& r, const Vector& s,
+                   const DistanceOptions& options) {
+  const bool is_sliced = options.name == DistanceName::sliced ||
+                         (options.name == DistanceName::iprw && options.k == 1);
+  return is_sliced && points.cols() > 2 && options.p <= max_plain_order && Counts::of(r) &&
+         Counts::of(s) && !flattened(points);
+}
+
+std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options) {
   const Index dimension = points.cols();
   const Key key(options.seed, "frames");
   if (options.projections.size() > 0) {

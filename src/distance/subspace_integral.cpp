@@ -41,7 +41,7 @@ class SubspaceIntegral final : public Integral {
 
 }  // namespace
 
-std::unique_ptr<Distance> prepare_subspace_integral(const Matrix& points,
+std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,
                                                     const DistanceOptions& options) {
   const Index dimension = points.cols();
   const Index k = options.k;
@@ -56,7 +56,8 @@ std::unique_ptr<Distance> prepare_subspace_integral(const Matrix& points,
   // Every frame shrinks a line by one factor, whose moments are known.
   if (const auto flat = options.n_projections == 0 ? flattened(points) : std::nullopt;
       flat && flat->cols() == 1) {
-    return prepare_sliced(*flat * embedding_factor(k, dimension, options.p), {.p = options.p});
+    const Matrix shrunk = *flat * embedding_factor(k, dimension, options.p);
+    return prepare_sliced(shrunk, {.p = options.p});
   }
   const Index count = options.n_projections > 0 ? options.n_projections : batch_frames(k);
   return std::make_unique<SubspaceIntegral>(

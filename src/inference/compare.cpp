@@ -4,35 +4,15 @@
 #include <numbers>
 
 #include "core/require.hpp"
-#include "core/sort.hpp"
 #include "inference/methods.hpp"
 #include "inference/observed.hpp"
+#include "inference/preparation.hpp"
 
 namespace pwinfer {
 namespace {
 
 // With more arcs than this, resampling is far cheaper on equally spaced angles, and as good.
 constexpr Index max_resampled_arcs = 128;
-
-// Whole counts with the given total, by largest remainders.
-Vector rounded_to(const Vector& weights, Index total) {
-  const Vector exact = normalized(weights) * static_cast<double>(total);
-  Vector counts = exact.array().floor();
-  const Matrix shortfalls = counts - exact;
-  Vector ordered(counts.size());
-  const Order order = sort_order(column_of(shortfalls, 0), span_of(ordered));
-  const Index missing = std::min(total - static_cast<Index>(counts.sum()), counts.size());
-  for (Index i = 0; i < missing; ++i) counts[order[i]] += 1;
-  return counts;
-}
-
-Samples with_sizes(Samples samples, std::optional<Sizes> sizes) {
-  if (!sizes) return samples;
-  validate(*sizes);
-  samples.r = rounded_to(samples.r, sizes->n);
-  samples.s = rounded_to(samples.s, sizes->m);
-  return samples;
-}
 
 // One column holds over 90% of the variance, or some column is dwarfed by another.
 bool units_could_hide_a_difference(const Samples& samples) {
@@ -69,23 +49,15 @@ void locate(Comparison& result, const DistanceOptions& options, const Execution&
 
 }  // namespace
 
-Binned prepare_samples(const Samples& samples, const Preparation& preparation, double p) {
-  Samples merged = merge_repeats(samples);
-  if (preparation.scale == Scale::sd) {
-    merged.points = standardized(with_sizes(merged, preparation.sizes)).points;
-  }
-  return preparation.bins ? binned(merged, *preparation.bins, p) : Binned{std::move(merged)};
-}
-
-Comparison compare(const Samples& samples, const CompareOptions& options,
+Comparison compare(const SampleView& samples, const CompareOptions& options,
                    const Execution& execution) {
   const InferenceOptions& inference = options.inference;
   validate(options.distance, samples.points.cols());
   validate(inference, options.distance);
-  if (!options.preparation.sizes) sizes_of(samples);
+  if (!options.preparation.sizes) sizes_of(samples.r, samples.s);
   Comparison result{prepare_samples(samples, options.preparation, options.distance.p)};
   const Samples counts = with_sizes(result.data.samples, options.preparation.sizes);
-  result.sizes = sizes_of(counts);
+  result.sizes = sizes_of(counts.r, counts.s);
   require(inference.test != TestMethod::limit || !is_mostly_singletons(counts),
           "the limit test needs well-filled cells, but most points occur once; use the "
           "permutation test, or --bins");
@@ -125,6 +97,11 @@ Comparison compare(const Samples& samples, const CompareOptions& options,
   }
   locate(result, options.distance, execution.part(1, 1));
   return result;
+}
+
+Comparison compare(const Samples& samples, const CompareOptions& options,
+                   const Execution& execution) {
+  return compare(SampleView::of(samples), options, execution);
 }
 
 }  // namespace pwinfer

@@ -5,20 +5,20 @@
 
 namespace pwinfer {
 
-Sizes sizes_of(const Samples& samples) {
-  validate(samples);
-  require(has_counts(samples),
+Sizes sizes_of(const Vector& r, const Vector& s) {
+  require(has_counts({{}, r, s}),
           "the weights are not whole counts, so the sample sizes are unknown; give --sizes n,m");
-  require(std::max(samples.r.sum(), samples.s.sum()) <= static_cast<double>(limits::sample_size),
+  require(std::max(r.sum(), s.sum()) <= static_cast<double>(limits::sample_size),
           "a sample is larger than the limit of {} observations", limits::sample_size);
-  return {static_cast<Index>(samples.r.sum()), static_cast<Index>(samples.s.sum())};
+  return {static_cast<Index>(r.sum()), static_cast<Index>(s.sum())};
 }
 
 Observed::Observed(const Distance& distance, const Samples& samples)
-    : sizes(sizes_of(samples)),
-      r(normalized(samples.r)),
-      s(normalized(samples.s)),
-      value(distance.value(r, s)) {}
+    : r(normalized(samples.r)), s(normalized(samples.s)) {
+  validate(samples);
+  sizes = sizes_of(samples.r, samples.s);
+  value = distance.value(r, s);
+}
 
 Index Tails::depth(Index count, double level) {
   require(level > 0 && level < 1, "the level must be between 0 and 1, not {}", level);

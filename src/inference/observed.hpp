@@ -5,7 +5,7 @@
 namespace pwinfer {
 
 /// The totals of whole counts. Throws an InputError for other weights.
-Sizes sizes_of(const Samples& samples);
+Sizes sizes_of(const Vector& r, const Vector& s);
 
 /// Counts as every test and interval needs them.
 struct Observed {
@@ -14,7 +14,7 @@ struct Observed {
   Sizes sizes;
   Vector r;
   Vector s;
-  double value;
+  double value = 0;
 };
 
 /// The order statistics of B replicates that each leave (1 - level) / 2 outside.

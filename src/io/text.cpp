@@ -20,6 +20,7 @@ std::string read_bytes(std::FILE* file, const std::string& name, std::uintmax_t 
     require(size <= max_file_bytes, "{} is larger than the limit of 16 GiB", name);
   };
   check_size(expected);
+  require_memory(static_cast<double>(expected), name, "use a sample of its rows");
   std::string text;
   text.reserve(expected);
   prefer_huge_pages(text.data(), expected);

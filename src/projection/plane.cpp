@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "core/sort.hpp"
-#include "projection/projector.hpp"
 
 namespace pwinfer {
 namespace {
@@ -15,7 +14,7 @@ using std::numbers::pi;
 // Gram-Schmidt on the farthest point, until nothing but rounding is left of every point.
 std::optional<Matrix> flatten_all(const Matrix& points) {
   Index origin = 0;
-  (points.rowwise() - robust_centre(points).transpose())
+  (points.rowwise() - PointList(points).centre().transpose())
       .cwiseAbs()
       .rowwise()
       .sum()
@@ -69,15 +68,16 @@ std::vector<Node> arc_rule(double width, double p) {
 
 }  // namespace
 
-std::optional<Matrix> flattened(const Matrix& points) {
-  if (points.cols() == 1) return points;
+std::optional<Matrix> flattened(const PointList& points) {
+  if (points.cols() == 1) return points.matrix();
   // A few points nearly always show that there is nothing to gain.
-  const std::optional<Matrix> few = flatten_all(points.topRows(std::min<Index>(points.rows(), 16)));
-  if (points.cols() == 2 && (!few || few->cols() == 2)) return points;
-  if (!few) return std::nullopt;
-  std::optional<Matrix> flat = flatten_all(points);
-  if (points.cols() == 2 && (!flat || flat->cols() == 2)) return points;
-  return flat;
+  Order few(std::min<Index>(points.rows(), 16));
+  for (Index i = 0; i < std::ssize(few); ++i) few[i] = i * points.rows() / std::ssize(few);
+  const auto is_lower = [&](const auto& flat) { return flat && flat->cols() < points.cols(); };
+  if (is_lower(flatten_all(points.select(few).matrix()))) {
+    if (auto flat = flatten_all(points.matrix()); is_lower(flat)) return flat;
+  }
+  return points.cols() == 2 ? std::optional(points.matrix()) : std::nullopt;
 }
 
 // A uniform direction's part in the span is a uniform direction there, times an independent length.

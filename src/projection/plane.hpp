@@ -3,12 +3,13 @@
 #include <optional>
 #include <vector>
 
+#include "core/point_list.hpp"
 #include "projection/frames.hpp"
 
 namespace pwinfer {
 
 /// Points that lie on a line or in a plane, in coordinates of that line or plane.
-std::optional<Matrix> flattened(const Matrix& points);
+std::optional<Matrix> flattened(const PointList& points);
 
 /// The sliced distance of points that span `flat` of `dimension` dimensions, as a multiple of
 /// their sliced distance inside that span.

@@ -47,10 +47,15 @@ void project_panels(const double* panels, Index padded_size,
   for (Index i = 0; i < padded_size; i += panel_points) {
     const double* panel = panels + i * directions.rows();
     Index q = 0;
-    for (; q + 4 <= directions.cols(); q += 4) {
-      project_panel<4>(panel, directions, q, out + i, padded_size);
-    }
-    for (; q < directions.cols(); ++q) project_panel<1>(panel, directions, q, out + i, padded_size);
+    const auto take = [&]<Index Columns>() {
+      for (; q + Columns <= directions.cols(); q += Columns) {
+        project_panel<Columns>(panel, directions, q, out + i, padded_size);
+      }
+    };
+    // Only the widest vectors come with registers for eight columns.
+    if constexpr (lanes == 8) take.operator()<8>();
+    take.operator()<4>();
+    take.operator()<1>();
   }
 }
 
@@ -88,40 +93,21 @@ namespace pwinfer {
 HWY_EXPORT(project_panels);
 HWY_EXPORT(pull_back_panels);
 
-Vector robust_centre(const Matrix& points) {
-  const Index stride = ceil_div(points.rows(), 255);
-  Vector centre(points.cols());
-  std::vector<double> some;
-  for (Index j = 0; j < points.cols(); ++j) {
-    some.clear();
-    for (Index i = 0; i < points.rows(); i += stride) some.push_back(points(i, j));
-    const auto middle = some.begin() + (std::ssize(some) - 1) / 2;
-    std::ranges::nth_element(some, middle);
-    centre[j] = *middle;
-  }
-  return centre;
-}
-
-Projector::Projector(const Matrix& points) : size_(points.rows()), dimension_(points.cols()) {
-  room_for(panels_, ceil_div(size_, panel_points) * panel_points * dimension_);
-  const Vector centre = robust_centre(points);
-  Vector ranges(dimension_);
-  for (Index j = 0; j < dimension_; ++j)
-    ranges[j] = points.col(j).maxCoeff() - points.col(j).minCoeff();
-  const double diameter = ranges.stableNorm();
+Projector::Projector(const PointList& points) : size_(points.rows()), dimension_(points.cols()) {
+  const double diameter = points.ranges().stableNorm();
   if (diameter > 1e-300) unit_ = std::ldexp(2, std::ilogb(diameter));
-  const double scale = 1 / unit_;
-  for (Index first = 0; first < size_; first += panel_points) {
-    const Index count = std::min(panel_points, size_ - first);
-    for (Index j = 0; j < dimension_; ++j) {
-      double* out = panels_.data() + first * dimension_ + j * panel_points;
-      for (Index i = 0; i < count; ++i) out[i] = (points(first + i, j) - centre[j]) * scale;
-    }
-  }
+  const Index panel_size = panel_points * dimension_;
+  double* panels = room_for(panels_, ceil_div(size_, panel_points) * panel_size);
+  std::fill(panels_.end() - panel_size, panels_.end(), 0);
+  const Vector centre = points.centre();
+  points.for_each([=, origin = centre.data(), scale = 1 / unit_](Index i, Index j, double value) {
+    panels[i / panel_points * panel_size + j * panel_points + i % panel_points] =
+        (value - origin[j]) * scale;
+  });
 }
 
 Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& directions,
-                                            Buffer& storage) const {
+                                            RawBuffer& storage) const {
   const Index padded = ceil_div(size_, panel_points) * panel_points;
   double* out = room_for(storage, padded * directions.cols());
   HWY_DYNAMIC_DISPATCH(project_panels)(panels_.data(), padded, directions, out);

@@ -12,7 +12,7 @@ std::vector<Matrix> moment_starts(const Projector& projector, const Vector& r, c
   const Vector shift = mean_s - mean_r;
   Stream stream(key.with("moments"), 0);
   const Matrix first = random_frame(projector.dimension(), k, stream);
-  Buffer storage;
+  RawBuffer storage;
   const auto leading = [&](double of_r, double of_shift) {
     const Vector weights = of_r * r + s;
     Matrix frame = first;

@@ -42,17 +42,13 @@ class Computing {
 };
 
 py::tuple distance_of(const py::dict& keywords, std::optional<int> thread_count, bool progress) {
-  Request request = request_from(keywords);
-  Binned data;
-  Estimate estimate;
+  const Request request = request_from(keywords);
+  Measurement result;
   {
     const Computing computing(thread_count, progress);
-    data = prepare_samples(std::exchange(request.input.samples, {}), request.options.preparation,
-                           request.options.distance.p);
-    estimate = distance(data.samples, request.options.distance, computing.execution);
+    result = measure(request.samples, request.options, computing.execution);
   }
-  return py::make_tuple(estimate_json(request, data, estimate).dump(),
-                        estimate_text(request, data, estimate));
+  return py::make_tuple(estimate_json(request, result).dump(), estimate_text(request, result));
 }
 
 py::tuple comparison_of(const py::dict& keywords, std::optional<int> thread_count, bool progress,
@@ -64,7 +60,7 @@ py::tuple comparison_of(const py::dict& keywords, std::optional<int> thread_coun
   {
     const Computing computing(thread_count, progress);
     if (output) check_output(target);
-    result = compare(request.input.samples, request.options, computing.execution);
+    result = compare(request.samples, request.options, computing.execution);
   }
   if (output)
     write_comparison(target, result, request.options, request.input.columns, Ranks::single(),

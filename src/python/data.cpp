@@ -48,7 +48,7 @@ Column column_from(const py::tuple& given) {
   return column;
 }
 
-Input input_from_tables(const py::dict& keywords) {
+Request request_from_tables(const py::dict& keywords) {
   std::vector<Table> tables;
   for (const py::handle columns : keywords["tables"]) {
     Table& table = tables.emplace_back(Table{tables.empty() ? "x" : "y", true});
@@ -63,26 +63,30 @@ Input input_from_tables(const py::dict& keywords) {
   read(keywords, "groups", options.groups);
   read(keywords, "columns", options.columns);
   read(keywords, "exclude", options.exclude);
-  return select_input(tables, options);
+  Request request{select_input(tables, options)};
+  request.samples = SampleView::of(request.input.samples);
+  return request;
 }
 
-Input input_from_arrays(const py::dict& keywords) {
+// The keywords keep the arrays alive.
+Request request_from_arrays(const py::dict& keywords) {
   Vector x_weights;
   Vector y_weights;
   read(keywords, "x_weights", x_weights);
   read(keywords, "y_weights", y_weights);
   const auto x = keywords["x"].cast<Points>();
   const auto y = keywords["y"].cast<Points>();
-  Input input{stack(x, y, x_weights, y_weights), {}, {{{"x", x.rows()}, {"y", y.rows()}}}};
-  for (Index j = 1; j <= x.cols(); ++j) input.columns.push_back(std::to_string(j));
-  return input;
+  Request request{.input{.groups{{{"x", x.rows()}, {"y", y.rows()}}}},
+                  .samples = SampleView::of(x, y, x_weights, y_weights)};
+  for (Index j = 1; j <= x.cols(); ++j) request.input.columns.push_back(std::to_string(j));
+  return request;
 }
 
 }  // namespace
 
 Request request_from(const py::dict& keywords) {
-  Request request{keywords.contains("tables") ? input_from_tables(keywords)
-                                              : input_from_arrays(keywords)};
+  Request request =
+      keywords.contains("tables") ? request_from_tables(keywords) : request_from_arrays(keywords);
   request.weighted = keywords.contains("weights") || keywords.contains("x_weights") ||
                      keywords.contains("y_weights");
   auto& [preparation, distance, inference] = request.options;
@@ -104,7 +108,7 @@ Request request_from(const py::dict& keywords) {
   read(keywords, "resamples", inference.resamples);
   read(keywords, "resample_exponent", inference.resample_exponent);
   read(keywords, "level", inference.level);
-  validate(distance, request.input.samples.points.cols());
+  validate(distance, request.samples.points.cols());
   return request;
 }
 

@@ -57,7 +57,7 @@ std::string describe_size(const CompareOptions& options, const Comparison& resul
 }  // namespace
 
 std::string comparison_text(const Request& request, const Comparison& result) {
-  std::string text = describe_data(request, result.data) + "\n";
+  std::string text = describe_data(request, result.data.moved) + "\n";
   if (result.test) text += describe_test(request.options.inference, result);
   text += describe_size(request.options, result);
   if (result.estimate.value > 0) {
@@ -71,7 +71,7 @@ std::string comparison_text(const Request& request, const Comparison& result) {
 Json comparison_json(const Request& request, const Comparison& result) {
   const InferenceOptions& options = request.options.inference;
   const auto or_null = [](std::optional<double> number) { return number ? Json(*number) : Json(); };
-  Json json = estimate_json(request, result.data, result.estimate);
+  Json json = estimate_json(request, {result.estimate, result.data.moved});
   json["n"] = result.sizes.n;
   json["m"] = result.sizes.m;
   json["test"] = name_of(options.test);

@@ -49,14 +49,14 @@ std::string labelled(std::string_view label, const std::string& text) {
   return fmt::format("{:<11}{}\n", label, text);
 }
 
-std::string describe_data(const Request& request, const Binned& data) {
+std::string describe_data(const Request& request, double moved) {
   const Input& input = request.input;
   const bool weighted = request.weighted;
   std::vector<std::string> columns(input.columns.size());
   std::ranges::transform(input.columns, columns.begin(), printable);
   std::string text =
-      labelled("Groups", describe_group(input.groups[0], data.samples.r.sum(), weighted) + ", " +
-                             describe_group(input.groups[1], data.samples.s.sum(), weighted));
+      labelled("Groups", describe_group(input.groups[0], request.samples.r.sum(), weighted) + ", " +
+                             describe_group(input.groups[1], request.samples.s.sum(), weighted));
   text += labelled("Columns", listed(columns) + (request.options.preparation.scale == Scale::sd
                                                      ? ", in pooled standard deviations"
                                                      : ""));
@@ -64,7 +64,7 @@ std::string describe_data(const Request& request, const Binned& data) {
   for (const std::string& note : input.notes) text += labelled("Note", note);
   if (request.options.preparation.bins) {
     text += labelled("Bins", fmt::format("{} an axis; the two samples' points moved by {} in all",
-                                         *request.options.preparation.bins, rounded(data.moved)));
+                                         *request.options.preparation.bins, rounded(moved)));
   }
   return text;
 }
@@ -108,10 +108,11 @@ std::string describe_loadings(const std::vector<std::string>& columns, const Vec
   return listed(items);
 }
 
-std::string estimate_text(const Request& request, const Binned& data, const Estimate& estimate) {
+std::string estimate_text(const Request& request, const Measurement& result) {
+  const Estimate& estimate = result.estimate;
   const DistanceOptions& options = request.options.distance;
-  std::string text =
-      describe_data(request, data) + "\n" + labelled("Distance", describe_value(options, estimate));
+  std::string text = describe_data(request, result.moved) + "\n" +
+                     labelled("Distance", describe_value(options, estimate));
   for (Index j = 0; j < estimate.frame.cols(); ++j) {
     text += labelled(j == 0 ? "Frame" : "",
                      describe_loadings(request.input.columns, estimate.frame.col(j), 1));
@@ -119,7 +120,8 @@ std::string estimate_text(const Request& request, const Binned& data, const Esti
   return text + labelled("Method", describe_method(options, estimate));
 }
 
-Json estimate_json(const Request& request, const Binned& data, const Estimate& estimate) {
+Json estimate_json(const Request& request, const Measurement& result) {
+  const Estimate& estimate = result.estimate;
   Json json{{"distance", name_of(request.options.distance.name)},
             {"p", request.options.distance.p},
             {"k", request.options.distance.k},
@@ -145,7 +147,7 @@ Json estimate_json(const Request& request, const Binned& data, const Estimate& e
     json["agreeing_starts"] = estimate.agreeing_starts;
     json["converged"] = true;  // a search that does not converge is an error
   }
-  if (request.options.preparation.bins) json["moved_by_bins"] = data.moved;
+  if (request.options.preparation.bins) json["moved_by_bins"] = result.moved;
   return json;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pwinfer/compare.hpp"
+#include "inference/preparation.hpp"
 #include "pwinfer/input.hpp"
 #include "report/json.hpp"
 
@@ -11,6 +11,7 @@ struct Request {
   Input input;
   CompareOptions options;
   bool weighted = false;
+  SampleView samples;  ///< those of the input, or the caller's arrays
 };
 
 /// A few significant digits, with no exponent at everyday sizes.
@@ -20,7 +21,7 @@ std::string rounded(double number, int digits = 4);
 std::string labelled(std::string_view label, const std::string& text);
 
 /// Which rows and columns were used, and which were not.
-std::string describe_data(const Request& request, const Binned& data);
+std::string describe_data(const Request& request, double moved);
 
 /// The distance's name and value, such as "sliced W2 = 1.019".
 std::string describe_value(const DistanceOptions& options, const Estimate& estimate);
@@ -32,7 +33,7 @@ std::string describe_method(const DistanceOptions& options, const Estimate& esti
 std::string describe_loadings(const std::vector<std::string>& columns, const Vector& loadings,
                               Index k);
 
-std::string estimate_text(const Request& request, const Binned& data, const Estimate& estimate);
-Json estimate_json(const Request& request, const Binned& data, const Estimate& estimate);
+std::string estimate_text(const Request& request, const Measurement& result);
+Json estimate_json(const Request& request, const Measurement& result);
 
 }  // namespace pwinfer

@@ -26,42 +26,4 @@ struct Line {
   Buffer table;  ///< the band solver's coefficients, once LineProblems::prepare has added them
 };
 
-/// Exact transport on lines for a batch of problems: their costs, or their derivatives.
-/// It picks a solver from the sizes alone, and holds the batch in that solver's layout.
-class LineProblems {
- public:
-  /// The arguments must outlive this object. Empty `g` and `h` ask for the costs.
-  LineProblems(double p, const Batch& r, const Batch& s, const Batch& g, const Batch& h);
-
-  [[nodiscard]] Index count() const { return std::max(r_.cols(), g_.cols()); }
-
-  /// Whether lines must be passed to `prepare` first.
-  [[nodiscard]] bool needs_tables() const { return solver_ == Solver::band; }
-
-  /// Adds what makes large batches faster, where the space is small enough for it.
-  static void prepare(Line& line, double p);
-
-  /// The memory of a prepared line.
-  static double bytes(Index points, Index directions, double p);
-
-  /// Adds each problem's result on every line to its entry in `sums`.
-  void solve(std::span<const Line> lines, std::span<PowerSum> sums) const;
-
- private:
-  enum class Solver { merge, band, walk };
-
-  void solve_by_merging(const Line& line, std::span<PowerSum> sums) const;
-
-  double p_;
-  const Batch& r_;
-  const Batch& s_;
-  const Batch& g_;
-  const Batch& h_;
-  double tolerance_;
-  Solver solver_ = Solver::merge;
-  std::array<Buffer, 4> tiles_;   // r, s, g and h, for the solvers with lanes
-  std::array<Batch, 2> stepped_;  // r and s after a short step along g and h, for merging
-  std::array<std::vector<char>, 2> is_used_;  // for each side, where some problem has mass
-};
-
 }  // namespace pwinfer

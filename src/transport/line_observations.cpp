@@ -1,47 +1,224 @@
 #include "transport/line_observations.hpp"
 
-#include <numeric>
+#include <bit>
 
+#include "transport/line_solvers.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "transport/line_observations.cpp"
+#include <hwy/foreach_target.h>
+
+#include "transport/power-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pwinfer::HWY_NAMESPACE {
+namespace {
+
+constexpr hn::RebindToUnsigned<Tag> bits_tag;
+
+// For each mask, the lanes that are set, four bits to a lane. Highway 1.0's Compress does the same,
+// but GCC makes it copy its table on every call.
+constexpr auto packing = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned mask = 1; mask < table.size(); ++mask) {
+    table[mask] = table[mask & (mask - 1)] << 4U | std::countr_zero(mask);
+  }
+  return table;
+}();
+
+template <class Power>
+double paired_cost(Power power, const double* x, const double* y, Index size) {
+  const auto cost = [&](Index i) { return power(hn::Sub(load(x + i), load(y + i))); };
+  Vec even = splat(0);
+  Vec odd = splat(0);
+  Index i = 0;
+  for (; i + 2 * lanes <= size; i += 2 * lanes) {
+    even = hn::Add(even, cost(i));
+    odd = hn::Add(odd, cost(i + lanes));
+  }
+  for (; i < size; i += lanes) {
+    even = hn::Add(even, hn::IfThenElseZero(hn::FirstN(tag, size - i), cost(i)));
+  }
+  return sum_of(hn::Add(even, odd)) / static_cast<double>(size);
+}
+
+// With n > m, x[i] spans the levels from i m to (i + 1) m, and y[j] those from j n to (j + 1) n.
+// So each x goes to one y or to two neighbours, and a vector of x meets at most one vector of y.
+template <class Power>
+double split_cost(Power power, std::span<const double> x, std::span<const double> y) {
+  const auto n = static_cast<double>(x.size());
+  const auto m = static_cast<double>(y.size());
+  const Vec rounder = splat(0x1.8p52);
+  Vec level = hn::Mul(hn::Iota(tag, 0), splat(m));
+  Vec sum = splat(0);
+  for (std::size_t i = 0; i < x.size(); i += lanes) {
+    const Vec shifted = hn::Add(hn::MulAdd(level, splat(1 / n), splat(0.5 / n - 0.5)), rounder);
+    const auto rank = hn::Sub(hn::BitCast(bits_tag, shifted), hn::BitCast(bits_tag, rounder));
+    const std::uint64_t first = hn::GetLane(rank);
+    const auto partner = hn::IndicesFromVec(tag, hn::Sub(rank, hn::Set(bits_tag, first)));
+    const auto cost = [&](const double* window) {
+      return power(hn::Sub(load(&x[i]), hn::TableLookupLanes(load(window), partner)));
+    };
+    const Vec room = hn::MulAdd(hn::Sub(shifted, rounder), splat(n), hn::Sub(splat(n), level));
+    const Vec share = hn::Min(room, splat(m));
+    const Vec both = hn::MulAdd(share, cost(y.data() + first),
+                                hn::Mul(hn::Sub(splat(m), share), cost(y.data() + first + 1)));
+    sum = hn::Add(sum, hn::IfThenElseZero(hn::FirstN(tag, x.size() - i), both));
+    level = hn::Add(level, splat(lanes * m));
+  }
+  return sum_of(sum) / (n * m);
+}
+
+}  // namespace
+
+// Both samples are sorted, and followed by a vector of finite numbers.
+double matched_cost(std::span<const double> x, std::span<const double> y, double p) {
+  if (x.size() < y.size()) std::swap(x, y);
+  return with_power(p, [&](auto power) {
+    return x.size() == y.size() ? paired_cost(power, x.data(), y.data(), std::ssize(x))
+                                : split_cost(power, x, y);
+  });
+}
+
+// Packs the positions whose slot has that bit. Slots come in whole vectors.
+void pack(std::span<const std::uint64_t> slots, const double* positions, Index bit, double* out) {
+  const auto wanted = hn::Set(bits_tag, std::uint64_t{1} << bit);
+  const auto shifts = hn::ShiftLeft<2>(hn::Iota(bits_tag, 0));
+  for (std::size_t i = 0; i < slots.size(); i += lanes) {
+    std::array<std::uint8_t, 8> mask{};
+    hn::StoreMaskBits(bits_tag, hn::TestBit(hn::LoadU(bits_tag, &slots[i]), wanted), mask.data());
+    const auto taken = hn::And(hn::Set(bits_tag, packing[mask[0]]) >> shifts, hn::Set(bits_tag, 7));
+    store(hn::TableLookupLanes(load(positions + i), hn::IndicesFromVec(tag, taken)), out);
+    out += hwy::PopCount(mask[0]);
+  }
+}
+
+}  // namespace pwinfer::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace pwinfer {
 
-std::optional<Observations> Observations::of(const Vector& r, const Vector& s) {
-  Observations observations;
-  for (int side = 0; side < 2; ++side) {
-    const auto mass = (side == 0 ? r : s).array();
-    const Eigen::ArrayXd counts = mass / (mass > 0).select(mass, 1).minCoeff();
-    if (counts.sum() > 2 * static_cast<double>(mass.size()) ||
-        ((counts - counts.round()).abs() > 1e-15 * counts).any()) {
-      return std::nullopt;
+HWY_EXPORT(matched_cost);
+HWY_EXPORT(pack);
+
+namespace {
+
+constexpr Index group_size = 64;
+constexpr Index padding = 8;
+
+std::span<double> room_for_sample(Index size, int side) {
+  thread_local std::array<Buffer, 2> buffers;
+  return {room_for(buffers[side], size + padding), static_cast<std::size_t>(size)};
+}
+
+ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last) {
+  const Index points = counts.values.rows();
+  std::vector<std::uint8_t> most(points);
+  for (Index b = first; b < last; ++b) {
+    std::ranges::transform(most, std::span(counts.column(b), points), most.begin(),
+                           std::ranges::max);
+  }
+  ObservationBatch::Slots slots{Order(points + 1), {}, counts.total};
+  for (Index i = 0; i < points; ++i) slots.starts[i + 1] = slots.starts[i] + most[i];
+  slots.bits.resize(slots.starts.back() + 1);
+  // Mark each count's last slot, and then pass the marks down.
+  for (Index b = first; b < last; ++b) {
+    const std::uint8_t* count = counts.column(b);
+    for (Index i = 0; i < points; ++i) {
+      const auto is_filled = static_cast<std::uint64_t>(count[i] > 0);
+      slots.bits[slots.starts[i] + count[i] - is_filled] |= is_filled << (b - first);
     }
-    Order& points = observations.points_[side];
-    for (Index i = 0; i < mass.size(); ++i) points.insert(points.end(), std::lround(counts[i]), i);
-    observations.masses_[side].setConstant(std::ssize(points),
-                                           1 / static_cast<double>(points.size()));
+  }
+  for (Index i = 0; i < points; ++i) {
+    for (Index k = Index{slots.starts[i + 1]} - 1; k > slots.starts[i]; --k) {
+      slots.bits[k - 1] |= slots.bits[k];
+    }
+  }
+  return slots;
+}
+
+// One side's slots in their order along a line.
+struct SlotLine {
+  void fill(const ObservationBatch::Slots& slots, const Line& line, Index column) {
+    const Index size = slots.starts.back();
+    bits.resize((size / padding + 1) * padding);
+    double* out = room_for(positions, std::ssize(bits));
+    const double* along = line.positions.col(column).data();
+    Index filled = 0;
+    for (Index i = 0; i < line.size(); ++i) {
+      const std::uint32_t point = line.order[i];
+      for (Index k = slots.starts[point]; k < slots.starts[point + 1]; ++k, ++filled) {
+        bits[filled] = slots.bits[k];
+        out[filled] = along[i];
+      }
+    }
+    std::fill(bits.begin() + size, bits.end(), 0);
+  }
+
+  std::vector<std::uint64_t, boost::alignment::aligned_allocator<std::uint64_t, 64>> bits;
+  Buffer positions;
+};
+
+}  // namespace
+
+std::optional<Observations> Observations::of(const Vector& r, const Vector& s, double p) {
+  if (p > max_plain_order) return std::nullopt;
+  Observations observations{{}, p};
+  for (int side = 0; side < 2; ++side) {
+    const std::optional<Counts> counts = Counts::of(side == 0 ? r : s);
+    if (!counts) return std::nullopt;
+    Order& points = observations.points[side];
+    points.resize(counts->total + 1);
+    for (Index i = 0, filled = 0; i < r.size(); filled += counts->values(i++)) {
+      points[filled] = i;  // overwritten if the point is empty, which saves a branch
+      for (Index k = 1; k < counts->values(i); ++k) points[filled + k] = i;
+    }
+    points.pop_back();
   }
   return observations;
 }
 
-PowerSum Observations::cost(const Eigen::Ref<const Vector>& projections, double p) const {
-  thread_local std::array<UsedPoints, 2> supports;
+double Observations::cost(const Eigen::Ref<const Vector>& projections) const {
+  std::array<std::span<double>, 2> samples;
   for (int side = 0; side < 2; ++side) {
-    UsedPoints& support = supports[side];
-    const Order& points = points_[side];
-    if (support.points.size() != points.size()) {
-      support.points.resize(points.size());
-      std::iota(support.points.begin(), support.points.end(), 0);
-      support.positions.resize(std::ssize(points), 1);
+    samples[side] = room_for_sample(std::ssize(points[side]), side);
+    std::ranges::transform(points[side], samples[side].begin(),
+                           [&](Index point) { return projections[point]; });
+    sort_values(samples[side]);
+  }
+  return HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);
+}
+
+std::optional<ObservationBatch> ObservationBatch::of(const Batch& r, const Batch& s) {
+  const std::optional<Counts> x = Counts::of(r);
+  const std::optional<Counts> y = x ? Counts::of(s) : std::nullopt;
+  if (!y) return std::nullopt;
+  ObservationBatch batch;
+  for (Index first = 0; first < r.cols(); first += group_size) {
+    const Index last = std::min(first + group_size, r.cols());
+    batch.groups_.push_back({slots_for(*x, first, last), slots_for(*y, first, last)});
+  }
+  return batch;
+}
+
+void ObservationBatch::add_costs(const Line& line, double p, std::span<PowerSum> sums) const {
+  thread_local std::array<SlotLine, 2> sides;
+  const std::array samples{room_for_sample(groups_[0][0].total, 0),
+                           room_for_sample(groups_[0][1].total, 1)};
+  for (Index q = 0; q < line.weights.size(); ++q) {
+    for (Index b = 0; b < std::ssize(sums); ++b) {
+      for (int side = 0; side < 2; ++side) {
+        SlotLine& slots = sides[side];
+        if (b % group_size == 0) slots.fill(groups_[b / group_size][side], line, q);
+        HWY_DYNAMIC_DISPATCH(pack)
+        (slots.bits, slots.positions.data(), b % group_size, samples[side].data());
+      }
+      sums[b].add({line.weights[q] * HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p)},
+                  p);
     }
-    const std::span positions = column_of(support.positions, 0);
-    for (std::size_t i = 0; i < points.size(); ++i) positions[i] = projections[points[i]];
-    sort_values(positions);
   }
-  if (points_[0].size() == points_[1].size() && (p == 1 || p == 2)) {
-    const auto moves = supports[0].positions - supports[1].positions;
-    return {masses_[0][0] * (p == 1 ? moves.lpNorm<1>() : moves.squaredNorm())};
-  }
-  return solve_merge({supports[0], masses_[0].data(), nullptr},
-                     {supports[1], masses_[1].data(), nullptr}, 0, p,
-                     tie_tolerance(std::max(masses_[0].size(), masses_[1].size())));
 }
 
 }  // namespace pwinfer
+#endif

@@ -1,23 +1,41 @@
+// Solvers for samples of equally heavy observations, whose optimal plan matches them by rank.
 #pragma once
 
-#include <optional>
-
-#include "transport/line_solvers.hpp"
+#include "transport/counts.hpp"
+#include "transport/line.hpp"
 
 namespace pwinfer {
 
-/// Two samples as lists of equally heavy observations. Their cost along a direction needs only
-/// their sorted positions, which is several times cheaper than the order of the points.
+/// One pair. Its cost needs only the sorted positions, and not the order of the points.
 class Observations {
  public:
-  /// Nothing unless each side's masses are small multiples of its least one.
-  static std::optional<Observations> of(const Vector& r, const Vector& s);
+  /// Nothing unless both sides are Counts, and the order is a plain one.
+  static std::optional<Observations> of(const Vector& r, const Vector& s, double p);
 
-  [[nodiscard]] PowerSum cost(const Eigen::Ref<const Vector>& projections, double p) const;
+  [[nodiscard]] double cost(const Eigen::Ref<const Vector>& projections) const;
+
+  /// Each side's points, one for each observation.
+  std::array<Order, 2> points;
+  double p = 2;
+};
+
+/// The costs of many pairs. A point has a slot for each observation that any of them puts there,
+/// and a slot has a bit for each pair. Packing the slots whose bit is set sorts that pair's sample.
+class ObservationBatch {
+ public:
+  /// Nothing unless both sides are Counts.
+  static std::optional<ObservationBatch> of(const Batch& r, const Batch& s);
+
+  void add_costs(const Line& line, double p, std::span<PowerSum> sums) const;
+
+  struct Slots {
+    Order starts;  ///< of each point's slots, and their end
+    std::vector<std::uint64_t> bits;
+    Index total;  ///< of a sample
+  };
 
  private:
-  std::array<Order, 2> points_;
-  std::array<Vector, 2> masses_;
+  std::vector<std::array<Slots, 2>> groups_;  // of 64 pairs
 };
 
 }  // namespace pwinfer

@@ -1,17 +1,15 @@
-// The three exact solvers behind LineProblems. F and G are the cumulative sums of r and s along
+// LineProblems' solvers for any masses. F and G are the cumulative sums of r and s along
 // the line, and dF and dG those of the direction (g, h). Sums within `tolerance` count as tied:
 // otherwise rounding would carry a sliver of mass across a gap, whose cost may be huge.
 #pragma once
 
 #include "transport/line.hpp"
+#include "transport/ties.hpp"
 
 namespace pwinfer {
 
 /// Above this order, costs can underflow unless each solve finds its own unit.
 constexpr double max_plain_order = 16;
-
-/// The most that rounding can change a cumulative sum of that many probabilities.
-inline double tie_tolerance(Index points) { return static_cast<double>(points + 2) * 0x1p-53; }
 
 /// A tile holds this many replications side by side for each point in turn.
 constexpr Index tile_width = 32;
@@ -31,7 +29,8 @@ struct Tile {
 Buffer band_table(const Line& line, double p);
 void solve_band(const Line& line, double p, double tolerance, const Tile& tile, double* sums);
 
-/// The points that one side may use, in order. `positions` has a column for each direction.
+/// The points that one side may use, in order. `positions` has a column for each direction, and
+/// a vector of finite padding.
 struct UsedPoints {
   Order points;
   Matrix positions;

@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "pwinfer/error.hpp"
-#include "transport/line_solvers.hpp"
 #include "transport/pricing.hpp"
+#include "transport/ties.hpp"
 
 namespace pwinfer {
 namespace {

@@ -11,7 +11,7 @@ double brute_force(const Samples& samples, const DistanceOptions& options, Index
   const FrameSearch search(samples.points, options);
   const auto cost = search.cost(normalized(samples.r), normalized(samples.s));
   const Index dimension = samples.points.cols();
-  Buffer storage;
+  RawBuffer storage;
   const auto at = [&](const Matrix& frame) {
     return Maximum{frame, cost->value(search.projector().project(frame, storage), 1e-10, nullptr)};
   };

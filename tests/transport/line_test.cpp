@@ -1,10 +1,14 @@
-// Batches of every shape reach all three line solvers. Each is checked against a linear programme.
+// Batches of every shape reach all the line solvers. Each is checked against a linear programme.
 #include "core/power_sum.hpp"
 #include "pwinfer/distance.hpp"
 #include "support/fixtures.hpp"
 
 namespace pwinfer {
 namespace {
+
+Matrix line_costs(const Vector& points, double p) {
+  return (points.replicate(1, points.size()).rowwise() - points.transpose()).array().abs().pow(p);
+}
 
 struct Problem {
   Problem(Stream& stream, Index size, Index count)
@@ -16,9 +20,6 @@ struct Problem {
     }
   }
 
-  [[nodiscard]] Matrix costs(double p) const {
-    return (points.replicate(1, points.size()).rowwise() - points.transpose()).array().abs().pow(p);
-  }
   [[nodiscard]] Batch shares(const Batch& counts) const {
     return counts / static_cast<double>(total);
   }
@@ -44,8 +45,9 @@ void check_values(Stream& stream, Index size, Index count) {
   const auto p = static_cast<double>(1 + below(3, stream));
   const auto distance = prepare_distance(problem.points, {.p = p});
   const Index b = below(count, stream);
-  const double expected = lp_cost(problem.r.col(b), problem.s.col(b), problem.costs(p)) /
-                          static_cast<double>(problem.total);
+  const double expected =
+      lp_cost(problem.r.col(b), problem.s.col(b), line_costs(problem.points, p)) /
+      static_cast<double>(problem.total);
   on_every_target([&] {
     const Vector values = distance->values(problem.shares(problem.r), problem.shares(problem.s));
     EXPECT_NEAR(std::pow(values[b], p), expected, 1e-11 * expected);
@@ -65,7 +67,7 @@ void check_derivatives(Stream& stream, Index size, Index count) {
   const auto p = static_cast<double>(1 + below(3, stream));
   const auto distance = prepare_distance(problem.points, {.p = p});
   const Index b = below(count, stream);
-  const Matrix costs = problem.costs(p);
+  const Matrix costs = line_costs(problem.points, p);
   const double expected = lp_slope(problem.r.col(shared ? 0 : b), problem.s.col(shared ? 0 : b),
                                    g.col(b), h.col(b), costs);
   on_every_target([&] {
@@ -73,6 +75,48 @@ void check_derivatives(Stream& stream, Index size, Index count) {
         distance->derivatives(problem.shares(problem.r), problem.shares(problem.s), g, h);
     EXPECT_NEAR(signed_power(slopes[b], p), expected, 1e-11 * (1 + costs.maxCoeff()));
   });
+}
+
+// Samples of sizes n and m, where one of the two pairs is the same throughout the batch.
+void check_samples(Stream& stream, Index size, Index count) {
+  Vector points(size);
+  for (double& point : points) point = static_cast<double>(below(size, stream));
+  const Index n = 1 + below(size, stream);
+  const Index m = below(2, stream) == 0 ? n : 1 + below(size, stream);
+  const auto samples = [&](Index total, Index distinct) {
+    Batch counts(size, distinct);
+    for (auto column : counts.colwise()) column = random_counts(size, total, stream);
+    return Batch(counts.replicate(1, count / distinct));
+  };
+  const bool starts_differ = below(2, stream) == 0;
+  const Batch r = samples(n, starts_differ ? count : 1);
+  const Batch s = samples(m, starts_differ ? count : 1);
+  const Batch g = samples(n, starts_differ ? 1 : count) - r;
+  const Batch h = samples(m, starts_differ ? 1 : count) - s;
+
+  const auto p = static_cast<double>(1 + below(3, stream));
+  const auto distance = prepare_distance(points, {.p = p});
+  const Matrix costs = line_costs(points, p);
+  const Index b = below(count, stream);
+  const auto x = static_cast<double>(n);
+  const auto y = static_cast<double>(m);
+  const double cost = lp_cost(y * r.col(b), x * s.col(b), costs) / (x * y);
+  const double slope =
+      lp_slope(y * r.col(b), x * s.col(b), y * g.col(b), x * h.col(b), costs) / (x * y);
+  on_every_target([&] {
+    EXPECT_NEAR(std::pow(distance->values(r / x, s / y)[b], p), cost, 1e-11 * cost);
+    EXPECT_NEAR(signed_power(distance->estimate(r.col(b) / x, s.col(b) / y).value, p), cost,
+                1e-11 * cost);
+    EXPECT_NEAR(signed_power(distance->derivatives(r / x, s / y, g / x, h / y)[b], p), slope,
+                1e-11 * (1 + costs.maxCoeff()));
+  });
+}
+
+TEST(Line, SamplesOfAnySizesEqualTheLinearProgramme) {
+  for_all(400, [](Stream& stream) {
+    check_samples(stream, 1 + below(30, stream), 1 + below(7, stream));
+  });
+  for_all(20, [](Stream& stream) { check_samples(stream, 80, 70); });
 }
 
 TEST(Line, ValuesEqualTheLinearProgramme) {

@@ -10,8 +10,6 @@
 namespace pwinfer {
 namespace {
 
-constexpr Index sampled_records = 100;
-
 struct Row {
   Index line;
   std::vector<std::string> cells;
@@ -30,8 +28,13 @@ struct Row {
 // The first records under one separator.
 struct Sample {
   Sample(const TextFile& file, char mark, Decimal decimal) : separator(mark) {
+    bool is_too_wide = false;
+    std::size_t bytes = 0;
+    const auto wants_more = [&] { return std::ssize(rows) < (bytes < 1 << 20 ? 100 : 10); };
     try {
-      for (RecordReader reader(file, mark); std::ssize(rows) < sampled_records && reader.next();) {
+      for (RecordReader reader(file, mark); wants_more() && reader.next();) {
+        if ((is_too_wide = std::ssize(reader.cells()) > limits::dimension)) break;
+        for (const std::string_view cell : reader.cells()) bytes += cell.size() + 1;
         Row row{reader.line(), {reader.cells().begin(), reader.cells().end()}, {}};
         strip_comment_mark(row.cells);
         for (const auto& cell : row.cells) row.parsed.push_back(parse_cell(cell, decimal));
@@ -41,6 +44,7 @@ struct Sample {
       // A wrong separator misplaces quotes. If this is the right one, reading reports it again.
       failure = error.what();
     }
+    require(!is_too_wide, "{} has more than the limit of {} columns", file.name, limits::dimension);
     std::map<Index, Index> votes;
     for (const Row& row : rows) {
       if (row.numbers() > 0 && ++votes[row.width()] > votes[width]) width = row.width();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/require.hpp"
+#include "io/table/plain_line.hpp"
 
 namespace pwinfer {
 namespace {
@@ -27,8 +28,11 @@ RecordReader::RecordReader(const TextFile& file, char separator)
 
 std::string_view RecordReader::take_line() {
   if (to_line_feed_ == 0) to_line_feed_ = std::min(rest_.find('\n'), rest_.size());
-  const std::string_view line =
-      rest_.substr(0, std::min(rest_.substr(0, to_line_feed_).find('\r'), to_line_feed_));
+  return take_line(std::min(rest_.substr(0, to_line_feed_).find('\r'), to_line_feed_));
+}
+
+std::string_view RecordReader::take_line(std::size_t length) {
+  const std::string_view line = rest_.substr(0, length);
   const std::size_t taken =
       std::min(line.size() + (rest_.substr(line.size()).starts_with("\r\n") ? 2 : 1), rest_.size());
   rest_.remove_prefix(taken);
@@ -82,11 +86,16 @@ void RecordReader::split(std::string_view line) {
 
 bool RecordReader::next() {
   while (!rest_.empty()) {
-    const std::string_view line = take_line();
-    record_line_ = line_;
+    record_line_ = line_ + 1;
     cells_.clear();
-    unquoted_.clear();
-    split(line);
+    if (const std::size_t length =
+            separator_ == ' ' ? 0 : split_plain_line(rest_, separator_, cells_)) {
+      take_line(length);
+    } else {
+      cells_.clear();
+      unquoted_.clear();
+      split(take_line());
+    }
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
   }
   return false;

@@ -24,6 +24,7 @@ class RecordReader {
 
  private:
   std::string_view take_line();
+  std::string_view take_line(std::size_t length);
   [[nodiscard]] std::size_t cell_end(std::string_view line) const;
   std::string_view take_quoted(std::string_view& line);
   void split(std::string_view line);

@@ -81,6 +81,22 @@ void settle_decimal_marks(std::vector<ColumnBuilder>& builders, const std::strin
   }
 }
 
+// Byte-wide counters let the compiler fill its vectors.
+std::size_t count_lines(std::string_view text) {
+  constexpr std::size_t run = 240;
+  std::array<std::size_t, 2> ends{};
+  for (std::size_t i = 0; i < text.size(); i += run) {
+    std::uint8_t feeds = 0;
+    std::uint8_t returns = 0;
+    for (const char c : text.substr(i, run)) {
+      feeds += static_cast<std::uint8_t>(c == '\n');
+      returns += static_cast<std::uint8_t>(c == '\r');
+    }
+    ends = {ends[0] + feeds, ends[1] + returns};
+  }
+  return std::max(ends[0], ends[1]) + static_cast<std::size_t>(!text.ends_with('\n'));
+}
+
 // Separators at the ends of some lines are harmless. Any other difference loses or shifts a cell.
 void check_width(std::span<const std::string_view> cells, const Layout& layout, const Table& table,
                  Index line) {
@@ -96,17 +112,18 @@ void check_width(std::span<const std::string_view> cells, const Layout& layout, 
 }  // namespace
 
 Table parse_table(const TextFile& file, const TableFormat& format) {
+  const std::size_t lines = count_lines(file.text);
+  require(lines <= limits::points, "{} has more than the limit of {} lines", file.name,
+          limits::points);
   const Layout layout = detect_layout(file, format);
-  require(std::ssize(layout.names) <= limits::dimension, "{} has more than the limit of {} columns",
-          file.name, limits::dimension);
   Table table{file.name, layout.has_header, layout.title_records, {}, {}};
   std::vector<ColumnBuilder> builders(layout.names.size());
   for (std::size_t j = 0; j < builders.size(); ++j) builders[j].column.name = layout.names[j];
 
   // Growing would copy every column several times. The bound guards against files of blank lines.
-  const auto line_feeds = static_cast<std::size_t>(std::ranges::count(file.text, '\n'));
-  for (ColumnBuilder& builder : builders)
-    builder.column.numbers.reserve(std::min(line_feeds, file.text.size() / builders.size()) + 1);
+  const std::size_t most_rows = std::min(lines, file.text.size() / builders.size() + 1);
+  table.lines.reserve(most_rows);
+  for (ColumnBuilder& builder : builders) builder.column.numbers.reserve(most_rows);
 
   RecordReader reader(file, layout.separator);
   for (Index i = 0; i < layout.title_records + (layout.has_header ? 1 : 0); ++i) reader.next();
@@ -117,8 +134,6 @@ Table parse_table(const TextFile& file, const TableFormat& format) {
       builders[j].add(j < cells.size() ? cells[j] : "", format.decimal, reader.line());
     }
     table.lines.push_back(reader.line());
-    require(table.rows() <= limits::points, "{} has more than the limit of {} rows", file.name,
-            limits::points);
   }
   require(table.rows() > 0, "{} has no rows of numbers", file.name);
 

@@ -51,11 +51,13 @@ def _numbers(values: Any, name: str, dimensions: int) -> Array:
     if np.iscomplexobj(values) or np.ma.is_masked(values):
         raise ValueError(f"{name} has complex or masked entries")
     try:
-        array = np.ascontiguousarray(values, dtype=float)
+        array: Array = np.atleast_1d(np.asarray(values, dtype=float))
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} is not an array of numbers: {error}") from None
     if array.ndim > dimensions or array.size == 0:
         raise ValueError(f"{name} cannot have the shape {array.shape}")
+    if not (array.flags.forc and array.flags.aligned):
+        array = array.copy()  # the library reads whole rows or whole columns in place
     return array.reshape(len(array), -1) if dimensions == 2 else array
 
 

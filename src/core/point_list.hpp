@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "core/loops.hpp"
+#include "core/sort.hpp"
+#include "pwinfer/samples.hpp"
+
+namespace pwinfer {
+
+/// Points that are read where they lie: rows of one or two matrices, which must outlive the list.
+/// On large clouds a copy would take as long as a distance.
+class PointList {
+ public:
+  PointList() = default;
+
+  /// These throw an InputError unless the points are finite and within the limits.
+  PointList(const Matrix& points);
+  PointList(const Points& first, const Points& second);
+
+  [[nodiscard]] Index rows() const { return std::ssize(order_); }
+  [[nodiscard]] Index cols() const { return ranges_.size(); }
+  [[nodiscard]] double operator()(Index i, Index j) const {
+    const Row row = row_at(i);
+    return row.start[j * row.step];
+  }
+
+  /// Each coordinate's range in the matrices.
+  [[nodiscard]] const Vector& ranges() const { return ranges_; }
+
+  /// A value near the median of each coordinate. Unlike the mean it ignores outliers, so
+  /// subtracting it costs the bulk of the points no digits.
+  [[nodiscard]] Vector centre() const;
+
+  /// Puts the rows in the order in which they lie, and returns their former places. The centre
+  /// stays.
+  Order follow_memory();
+
+  /// The listed rows, in that order.
+  [[nodiscard]] PointList select(Order rows) const;
+
+  /// Calls `use(i, j, value)` for every entry, on the threads and in the order that suits memory.
+  template <class Use>
+  void for_each(Use use) const;
+
+  [[nodiscard]] Matrix matrix() const;
+
+ private:
+  struct Part {
+    const double* data = nullptr;
+    Index row_step = 0;
+    Index column_step = 0;
+  };
+  struct Row {
+    const double* start;
+    Index step;
+  };
+
+  [[nodiscard]] Row row_at(Index i) const {
+    const Index row = order_[i];
+    const auto side = static_cast<Index>(row >= split_);
+    const Part& part = parts_[side];
+    return {part.data + (row - side * split_) * part.row_step, part.column_step};
+  }
+
+  std::array<Part, 2> parts_;
+  Index split_ = 0;  // the rows of the first part
+  Order order_;
+  Vector ranges_;
+  Vector centre_;  // once it is fixed
+};
+
+template <class Use>
+void PointList::for_each(Use use) const {
+  constexpr Index entries_per_task = 1 << 16;
+  const Index size = rows();
+  const Index dimension = cols();
+  if (parts_[0].row_step < parts_[0].column_step && !std::ranges::is_sorted(order_)) {
+    const Index width = ceil_div(entries_per_task, size);
+    parallel_for(ceil_div(dimension, width), [&](Index task) {
+      for (Index j = task * width; j < std::min((task + 1) * width, dimension); ++j) {
+        for (Index i = 0; i < size; ++i) use(i, j, (*this)(i, j));
+      }
+    });
+    return;
+  }
+  const Index height = ceil_div(entries_per_task, dimension);
+  parallel_for(ceil_div(size, height), [&](Index task) {
+    for (Index i = task * height; i < std::min((task + 1) * height, size); ++i) {
+      const Row row = row_at(i);
+      for (Index j = 0; j < dimension; ++j) use(i, j, row.start[j * row.step]);
+    }
+  });
+}
+
+}  // namespace pwinfer

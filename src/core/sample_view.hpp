@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/point_list.hpp"
+
+namespace pwinfer {
+
+/// Valid Samples whose points are read where they lie.
+struct SampleView {
+  PointList points;
+  Vector r;
+  Vector s;
+
+  static SampleView of(const Samples& samples);
+
+  /// The rows of `x` and then those of `y`. Empty weights count each row once.
+  static SampleView of(const Points& x, const Points& y, const Vector& x_weights,
+                       const Vector& y_weights);
+
+  /// With the points sorted and repeated ones merged, so that the order of the rows has no effect.
+  [[nodiscard]] SampleView merged() const;
+
+  [[nodiscard]] Samples copy() const { return {points.matrix(), r, s}; }
+};
+
+}  // namespace pwinfer

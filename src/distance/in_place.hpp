@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/sample_view.hpp"
+#include "pwinfer/distance.hpp"
+
+namespace pwinfer {
+
+/// The distance between samples that have not been copied into one matrix.
+Estimate distance(SampleView samples, const DistanceOptions& options, const Execution& execution);
+
+}  // namespace pwinfer

@@ -1,0 +1,73 @@
+#include "io/table/plain_line.hpp"
+
+#include <array>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/table/plain_line.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace pwinfer::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t block = 64;
+constexpr hn::CappedTag<std::int8_t, block> tag;
+
+// A bit for each byte of a block that passes the test.
+template <class Test>
+HWY_INLINE std::uint64_t bits_where(const char* bytes, Test test) {
+  std::uint64_t all = 0;
+  for (std::size_t i = 0; i < block; i += hn::MaxLanes(tag)) {
+    std::array<std::uint8_t, 8> bits{};
+    const auto vector = hn::LoadU(tag, reinterpret_cast<const std::int8_t*>(bytes + i));
+    hn::StoreMaskBits(tag, test(vector), bits.data());
+    all |= std::bit_cast<std::uint64_t>(bits) << i;
+  }
+  return all;
+}
+
+}  // namespace
+
+std::size_t split_plain(std::string_view text, char separator,
+                        std::vector<std::string_view>& cells) {
+  const char* start = text.data();
+  for (std::size_t i = 0; i + block <= text.size(); i += block) {
+    const char* bytes = text.data() + i;
+    std::uint64_t marks =
+        bits_where(bytes, [&](auto v) { return hn::Eq(v, hn::Set(tag, separator)); });
+    // Bytes beyond ASCII are negative.
+    const std::uint64_t others =
+        ~marks & bits_where(bytes, [](auto v) { return hn::Lt(v, hn::Set(tag, '"' + 1)); });
+    for (marks &= others ^ (others - 1); marks != 0; marks &= marks - 1) {
+      const char* end = bytes + std::countr_zero(marks);
+      cells.emplace_back(start, end - start);
+      start = end + 1;
+    }
+    if (others == 0) continue;
+    const char* end = bytes + std::countr_zero(others);
+    cells.emplace_back(start, end - start);
+    return *end == '\n' || *end == '\r' ? end - text.data() : 0;
+  }
+  return 0;
+}
+
+}  // namespace pwinfer::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pwinfer {
+
+HWY_EXPORT(split_plain);
+
+std::size_t split_plain_line(std::string_view text, char separator,
+                             std::vector<std::string_view>& cells) {
+  static_assert(std::endian::native == std::endian::little);
+  return HWY_DYNAMIC_DISPATCH(split_plain)(text, separator, cells);
+}
+
+}  // namespace pwinfer
+#endif

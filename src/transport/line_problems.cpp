@@ -1,0 +1,184 @@
+#include "transport/line_problems.hpp"
+
+#include "core/loops.hpp"
+#include "core/support.hpp"
+
+namespace pwinfer {
+namespace {
+
+// The band's work grows with the square of the size, and merging is faster from about here.
+constexpr Index max_band_points = 256;
+
+// Past this a tile would take more memory than its batch.
+constexpr Index max_tiled_points = Index{1} << 19;
+
+bool band_suits(Index points, double p) {
+  return p == 1 || (points <= max_band_points && p <= max_plain_order);
+}
+
+// Lays out `count` columns in tiles. A single column is repeated, and so is the last to fill up.
+template <class Columns>
+Buffer tiled(const Columns& batch, Index count) {
+  const Index tiles = batch.size() == 0 ? 0 : ceil_div(count, tile_width);
+  Buffer buffer(tiles * tile_width * batch.rows());
+  for (Index b = 0; b < tiles * tile_width; ++b) {
+    double* lane = buffer.data() + b / tile_width * tile_width * batch.rows() + b % tile_width;
+    const Index column = std::min(b, batch.cols() - 1);
+    for (Index i = 0; i < batch.rows(); ++i) lane[i * tile_width] = batch(i, column);
+  }
+  return buffer;
+}
+
+std::vector<char> used_points(const Batch& mass, const Batch& direction) {
+  std::vector<char> used(mass.rows());
+  for (const Index i : occupied(mass, direction)) used[i] = 1;
+  return used;
+}
+
+// Far above rounding, and far below the gaps between sums that are not tied.
+constexpr double tie_breaking_step = 0x1p-30;
+
+// A cell that the direction touches keeps some mass, so that it is not skipped.
+Batch stepped(const Batch& mass, const Batch& direction, const Vector& steps) {
+  Batch result(direction.rows(), direction.cols());
+  for (Index b = 0; b < result.cols(); ++b) {
+    const auto along = direction.col(b).array();
+    result.col(b) = (mass.col(std::min(b, mass.cols() - 1)).array() + steps[b] * along)
+                        .max(along.abs() * 1e-100);
+  }
+  return result;
+}
+
+bool fills_empty_cell(const Batch& mass, const std::vector<char>& is_used) {
+  for (Index i = 0; i < mass.rows(); ++i) {
+    if (mass(i, 0) == 0 && is_used[i] != 0) return true;
+  }
+  return false;
+}
+
+void select_support(const Line& line, const std::vector<char>& is_used, UsedPoints& support) {
+  support.points.resize(line.size());
+  if (support.positions.rows() != line.size() + 8 ||
+      support.positions.cols() != line.weights.size()) {
+    support.positions.setZero(line.size() + 8, line.weights.size());
+  }
+  Index kept = 0;
+  for (Index q = 0; q < line.weights.size(); ++q) {
+    kept = 0;
+    for (Index i = 0; i < line.size(); ++i) {
+      support.points[kept] = line.order[i];
+      support.positions(kept, q) = line.positions(i, q);
+      kept += is_used[line.order[i]];
+    }
+  }
+  support.points.resize(kept);
+}
+
+}  // namespace
+
+LineProblems::LineProblems(double p, const Batch& r, const Batch& s, const Batch& g, const Batch& h)
+    : p_(p), r_(r), s_(s), g_(g), h_(h), tolerance_(tie_tolerance(r.rows())) {
+  const Index points = r.rows();
+  const bool is_derivative = g.size() > 0;
+  const bool fills_lanes = count() >= tile_width / 4 && points <= max_tiled_points;
+  // Derivatives and sparse samples cost the band more. That tells when powers are cheap.
+  const bool is_slow = p == 2 && points > max_band_points / 4 &&
+                       (is_derivative || 4 * (r.col(0).array() == 0).count() > points);
+  if (fills_lanes && band_suits(points, p) && !is_slow) {
+    solver_ = Solver::band;
+    if (p == 1) {
+      tiles_ = {tiled(r - s, count()), {}, tiled(g - h, count()), {}};
+    } else {
+      tiles_ = {tiled(r, count()), tiled(s, count()), tiled(g, count()), tiled(h, count())};
+    }
+    return;
+  }
+  const bool is_plain = p <= max_plain_order;
+  if (is_plain && !is_derivative && count() > 1 && (observations_ = ObservationBatch::of(r, s))) {
+    solver_ = Solver::observations;
+    return;
+  }
+  is_used_ = {used_points(r, g), used_points(s, h)};
+  if (!is_derivative) return;
+  if (is_plain && fills_lanes && r.cols() == 1 && !fills_empty_cell(r, is_used_[0]) &&
+      !fills_empty_cell(s, is_used_[1])) {
+    solver_ = Solver::walk;
+    tiles_ = {Buffer(), Buffer(), tiled(g, count()), tiled(h, count())};
+  } else if (is_plain && (segments_ = Segments::of(r, s, g, h))) {
+    solver_ = Solver::segments;
+  } else {
+    const Vector lengths = (g.colwise().squaredNorm() + h.colwise().squaredNorm()).cwiseSqrt();
+    const Vector steps = tie_breaking_step * lengths.cwiseMax(1e-150).cwiseInverse();
+    stepped_ = {stepped(r, g, steps), stepped(s, h, steps)};
+  }
+}
+
+void LineProblems::prepare(Line& line, double p) {
+  if (band_suits(line.size(), p)) line.table = band_table(line, p);
+}
+
+double LineProblems::bytes(Index points, Index directions, double p) {
+  const Index table = p == 1 ? 1 : band_suits(points, p) ? points / 2 : 0;
+  return static_cast<double>(points) * static_cast<double>(4 + 8 * (directions + table)) + 200;
+}
+
+void LineProblems::solve(std::span<const Line> lines, std::span<PowerSum> sums) const {
+  if (solver_ == Solver::band || solver_ == Solver::walk) return solve_tiles(lines, sums);
+  for (const Line& line : lines) {
+    if (observations_) {
+      observations_->add_costs(line, p_, sums);
+      continue;
+    }
+    thread_local std::array<UsedPoints, 2> supports;
+    for (int side = 0; side < 2; ++side) select_support(line, is_used_[side], supports[side]);
+    if (segments_) {
+      segments_->add_slopes(supports, line.weights, p_, sums);
+    } else {
+      solve_by_merging(supports, line.weights, sums);
+    }
+  }
+}
+
+void LineProblems::solve_tiles(std::span<const Line> lines, std::span<PowerSum> sums) const {
+  std::vector<std::vector<Step>> walks;
+  if (solver_ == Solver::walk) {
+    for (const Line& line : lines) {
+      walks.push_back(plan_walk(line, r_.data(), s_.data(), p_, tolerance_));
+    }
+  }
+  for (Index first = 0; first < count(); first += tile_width) {
+    const auto start = [&](const Buffer& tiles) {
+      return tiles.empty() ? nullptr : tiles.data() + first * r_.rows();
+    };
+    const Tile tile{start(tiles_[0]), start(tiles_[1]), start(tiles_[2]), start(tiles_[3])};
+    std::array<double, tile_width> costs{};
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (solver_ == Solver::band) {
+        solve_band(lines[i], p_, tolerance_, tile, costs.data());
+      } else {
+        solve_walk(walks[i], tile, costs.data());
+      }
+    }
+    for (Index b = first; b < std::min(first + tile_width, count()); ++b) {
+      sums[b].add({costs[b - first]}, p_);
+    }
+  }
+}
+
+void LineProblems::solve_by_merging(const std::array<UsedPoints, 2>& supports,
+                                    const Vector& weights, std::span<PowerSum> sums) const {
+  for (Index b = 0; b < count(); ++b) {
+    const auto column = [b](const Batch& batch) {
+      return batch.size() == 0 ? nullptr : batch.col(std::min(b, batch.cols() - 1)).data();
+    };
+    for (Index q = 0; q < weights.size(); ++q) {
+      PowerSum cost = solve_merge(
+          {supports[0], column(g_.size() > 0 ? stepped_[0] : r_), column(g_)},
+          {supports[1], column(g_.size() > 0 ? stepped_[1] : s_), column(h_)}, q, p_, tolerance_);
+      cost.sum *= weights[q];
+      sums[b].add(cost, p_);
+    }
+  }
+}
+
+}  // namespace pwinfer

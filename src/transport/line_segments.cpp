@@ -1,0 +1,147 @@
+#include "transport/line_segments.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "transport/line_segments.cpp"
+#include <hwy/foreach_target.h>
+
+#include "transport/power-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pwinfer::HWY_NAMESPACE {
+namespace {
+
+using Ranks = std::vector<std::int32_t>;
+
+// One sample along a line.
+struct Ranked {
+  // The observations in order, between two that lie beyond every point.
+  void expand(const UsedPoints& support, Index column, const std::uint8_t* counts, Index size) {
+    constexpr hn::CappedTag<double, 4> narrow;
+    constexpr std::int32_t width = hn::MaxLanes(narrow);
+    const std::span points(support.points);
+    const double* positions = support.positions.col(column).data();
+    double* out = room_for(observations, size + 2 + width) + 1;
+    ranks.resize(points.size() + lanes);
+    std::int32_t* rank_after = ranks.data();
+    Index rank = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Index count = counts[points[i]];
+      const auto position = hn::Set(narrow, positions[i]);
+      hn::StoreU(position, narrow, out + rank);
+      if (HWY_UNLIKELY(count > width)) std::fill_n(out + rank, count, positions[i]);
+      rank_after[i] = rank += count;
+    }
+    std::fill_n(rank_after + points.size(), lanes, rank);
+    out[-1] = -1;
+    out[size] = 1;
+    total = size;
+  }
+
+  // The other sample's observations just below and just above the level after each point.
+  void find_partners(const Ranked& other) {
+    const Index size = std::ssize(ranks);
+    double* low = room_for(below, size);
+    double* high = room_for(above, size);
+    const double* partners = other.observations.data();
+    if (other.total == total) {
+      for (Index i = 0; i < size; ++i) {
+        low[i] = partners[ranks[i]];
+        high[i] = partners[ranks[i] + 1];
+      }
+      return;
+    }
+    const double ratio = static_cast<double>(other.total) / static_cast<double>(total);
+    const double half_step = 0.5 / static_cast<double>(total);
+    for (Index i = 0; i < size; ++i) {
+      const double level = ranks[i] * ratio + 1;
+      low[i] = partners[static_cast<std::int32_t>(level - half_step)];
+      high[i] = partners[static_cast<std::int32_t>(level + half_step)];
+    }
+  }
+
+  Index total = 0;
+  Buffer observations;
+  Ranks ranks;  // the number of observations up to each point
+  Buffer below;
+  Buffer above;
+};
+
+using RankedPair = std::array<Ranked, 2>;
+
+void rank_pair(const std::array<Counts, 2>& counts, Index b,
+               const std::array<UsedPoints, 2>& supports, Index column, RankedPair& pair) {
+  if (b > 0 && counts[0].values.cols() == 1 && counts[1].values.cols() == 1) return;
+  for (int side = 0; side < 2; ++side) {
+    pair[side].expand(supports[side], column, counts[side].column(b), counts[side].total);
+  }
+  for (int side = 0; side < 2; ++side) pair[side].find_partners(pair[1 - side]);
+}
+
+// One side's part of the derivative. The padding's ranks do not change, so it adds nothing.
+template <class Power>
+double side_slope(Power power, const double* positions, const Ranked& from, const Ranked& to,
+                  const double* wanted) {
+  constexpr hn::Rebind<std::int32_t, Tag> rank_tag;
+  Vec sum = splat(0);
+  for (Index i = 0; i + lanes < std::ssize(from.ranks); i += lanes) {
+    const Vec partner =
+        hn::Min(hn::Max(load(wanted + i), load(&from.below[i])), load(&from.above[i]));
+    const Vec crossing = hn::PromoteTo(
+        tag, hn::Sub(hn::LoadU(rank_tag, &to.ranks[i]), hn::LoadU(rank_tag, &from.ranks[i])));
+    const Vec saving = hn::Sub(power(hn::Sub(load(positions + i), partner)),
+                               power(hn::Sub(load(positions + i + 1), partner)));
+    sum = hn::MulAdd(crossing, saving, sum);
+  }
+  return sum_of(sum) / static_cast<double>(from.total);
+}
+
+}  // namespace
+
+void segment_slopes(const Segments& segments, const std::array<UsedPoints, 2>& supports,
+                    Index column, double weight, double p, std::span<PowerSum> sums) {
+  thread_local RankedPair from;
+  thread_local RankedPair to;
+  for (Index b = 0; b < std::ssize(sums); ++b) {
+    rank_pair(segments.from, b, supports, column, from);
+    rank_pair(segments.to, b, supports, column, to);
+    // Where both pairs tie, the first side steps first.
+    const double slope = with_power(p, [&](auto power) {
+      return side_slope(power, &supports[0].positions(0, column), from[0], to[0],
+                        to[0].below.data()) +
+             side_slope(power, &supports[1].positions(0, column), from[1], to[1],
+                        to[1].above.data());
+    });
+    sums[b].add({weight * slope}, p);
+  }
+}
+
+}  // namespace pwinfer::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pwinfer {
+
+HWY_EXPORT(segment_slopes);
+
+std::optional<Segments> Segments::of(const Batch& r, const Batch& s, const Batch& g,
+                                     const Batch& h) {
+  Segments segments;
+  for (int side = 0; side < 2; ++side) {
+    std::optional<Counts> start = Counts::of(side == 0 ? r : s);
+    std::optional<Counts> end = start ? start->moved_by(side == 0 ? g : h) : std::nullopt;
+    if (!end) return std::nullopt;
+    segments.from[side] = std::move(*start);
+    segments.to[side] = std::move(*end);
+  }
+  return segments;
+}
+
+void Segments::add_slopes(const std::array<UsedPoints, 2>& supports, const Vector& weights,
+                          double p, std::span<PowerSum> sums) const {
+  for (Index q = 0; q < weights.size(); ++q) {
+    HWY_DYNAMIC_DISPATCH(segment_slopes)(*this, supports, q, weights[q], p, sums);
+  }
+}
+
+}  // namespace pwinfer
+#endif
