@@ -9,7 +9,6 @@ dependencies:
   - ninja
   - cli11
   - eigen
-  - fast_float
   - fmt
   - hdf5=*=nompi*
   - libboost-devel

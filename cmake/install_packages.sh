@@ -3,8 +3,8 @@
 set -euo pipefail
 
 packages=(
-  g++ cmake ninja-build git libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
-  libfmt-dev libhdf5-dev libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev
+  g++ cmake ninja-build git libboost-dev libcli11-dev libeigen3-dev libfmt-dev
+  libhdf5-dev libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev
   openmpi-bin "$@"
 )
 

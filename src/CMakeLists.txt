@@ -26,7 +26,7 @@ target_compile_definitions(pwinfer_objects PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(pwinfer_objects
   PUBLIC pwinfer_api Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX
-  PRIVATE FastFloat::fast_float HDF5::HDF5 tomlplusplus::tomlplusplus)
+  PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
 add_library(pwinfer_internals STATIC)
 target_link_libraries(pwinfer_internals PUBLIC pwinfer_objects)
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/loops.hpp"
 #include "core/memory.hpp"
 #include "core/require.hpp"
 #include "io/table/coordinates.hpp"
@@ -50,6 +51,8 @@ Index drop_incomplete(Source& source, const std::vector<const Column*>& columns)
   std::vector<char> incomplete(source.table->rows());
   for (const Column* column : columns) {
     require(column->doubt.empty(), "{}", column->doubt);
+    const Eigen::Map<const Vector> all(column->numbers.data(), std::ssize(column->numbers));
+    if (all.lpNorm<1>() <= limits::coordinate) continue;
     for (const Index row : source.rows) {
       if (std::abs(column->numbers[row]) <= limits::coordinate) continue;
       incomplete[row] = static_cast<char>(std::isnan(source.table->number(*column, row)));
@@ -115,13 +118,16 @@ Input select_input(std::span<const Table> tables, const InputOptions& options) {
   samples = {large_matrix(size, std::ssize(coordinates)), Vector::Zero(size), Vector::Zero(size)};
   samples.r.head(weights[0].size()) = weights[0];
   samples.s.tail(weights[1].size()) = weights[1];
-  for (Index j = 0; j < samples.points.cols(); ++j) {
-    Index i = 0;
+  parallel_for(samples.points.cols(), [&](Index j) {
+    double* out = samples.points.col(j).data();
     for (int side = 0; side < (one_support ? 1 : 2); ++side) {
-      const std::vector<double>& numbers = coordinates[j][side]->numbers;
-      for (const Index row : sources[side].rows) samples.points(i++, j) = numbers[row];
+      const std::span numbers = coordinates[j][side]->numbers;
+      const std::vector<Index>& rows = sources[side].rows;
+      out = rows.size() == numbers.size()
+                ? std::ranges::copy(numbers, out).out
+                : std::ranges::transform(rows, out, [&](Index row) { return numbers[row]; }).out;
     }
-  }
+  });
   return input;
 }
 
@@ -129,9 +135,15 @@ Input read_input(const InputOptions& options, const Ranks& ranks) {
   check_form(options.paths.size(), options);
   require(std::ranges::count(options.paths, "-") <= 1,
           "standard input can be only one of the files");
-  std::vector<Table> tables;
-  for (const std::string& path : options.paths) {
-    tables.push_back(parse_table(read_text(path, ranks), options.format));
+  std::vector<Table> tables(options.paths.size());
+  const auto read = [&](Index i) {
+    tables[i] = parse_table(read_text(options.paths[i], ranks), options.format);
+  };
+  // Ranks must talk in order.
+  if (ranks.size() == 1) {
+    parallel_for(std::ssize(tables), read);
+  } else {
+    for (Index i = 0; i < std::ssize(tables); ++i) read(i);
   }
   return select_input(tables, options);
 }

@@ -28,19 +28,22 @@ void read(const py::dict& keywords, const char* name, T& target) {
 }
 
 // A column arrives as numbers, or as codes into its distinct labels with -1 for a missing one.
-Column column_from(const py::tuple& given) {
-  Column column{given[0].cast<std::string>()};
+// The keywords keep the numbers alive.
+Column column_from(const py::tuple& given, Table& table) {
   const auto values = given[1].cast<Eigen::Ref<const Vector>>();
-  column.numbers.assign(values.begin(), values.end());
+  Column column{given[0].cast<std::string>(),
+                {values.data(), static_cast<std::size_t>(values.size())}};
   if (!given[2].is_none()) {
     column.words = given[2].cast<std::vector<std::string>>();
     std::vector<ParsedCell> labels{{Notation::missing, NAN}};
     for (const std::string& word : column.words) labels.push_back(parse_cell(word, Decimal::point));
-    for (double& entry : column.numbers) {
+    Matrix& numbers = *table.storage.emplace_back(std::make_shared<Matrix>(values));
+    for (double& entry : numbers.reshaped()) {
       const auto code = static_cast<std::uint32_t>(entry + 1);
       entry = labels.at(code).value;
       column.codes.push_back(labels[code].notation == Notation::word ? code : 0);
     }
+    column.numbers = column_of(numbers, 0);
   }
   column.word_count = std::ranges::count_if(column.codes, std::identity());
   column.number_count =
@@ -53,7 +56,7 @@ Request request_from_tables(const py::dict& keywords) {
   for (const py::handle columns : keywords["tables"]) {
     Table& table = tables.emplace_back(Table{tables.empty() ? "x" : "y", true});
     for (const py::handle column : columns)
-      table.columns.push_back(column_from(column.cast<py::tuple>()));
+      table.columns.push_back(column_from(column.cast<py::tuple>(), table));
     table.lines.resize(table.columns.at(0).numbers.size());
     std::iota(table.lines.begin(), table.lines.end(), 1);
   }

@@ -1,10 +1,9 @@
 #include "io/table/cell.hpp"
 
 #include <algorithm>
-
+#include <charconv>
 #include <cmath>
 
-#include "io/table/number.hpp"
 #include "io/text.hpp"
 
 namespace pwinfer {
@@ -14,6 +13,15 @@ constexpr ParsedCell word{Notation::word, NAN};
 constexpr ParsedCell missing{Notation::missing, NAN};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// NaN if it is no number.
+double plain_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error == std::errc::invalid_argument || end != text.data() + text.size()) return NAN;
+  if (error == std::errc{}) return value;
+  return folded(text).find("e-") == std::string::npos ? HUGE_VAL : 0;
+}
 
 // Whether the digits are in groups of three, as in 12,345,678.
 bool is_grouped(std::string_view text, char mark) {
@@ -63,13 +71,9 @@ ParsedCell parse_unusual(std::string_view cell, Decimal decimal) {
 }  // namespace
 
 ParsedCell parse_cell(std::string_view text, Decimal decimal) {
-  if (decimal == Decimal::comma) return parse_unusual(text, decimal);
-  if (const double value = full_number(text); !std::isnan(value)) return {Notation::point, value};
-  const double value = plain_number(text);
+  const double value = decimal == Decimal::comma ? NAN : plain_number(text);
   if (std::isnan(value)) return parse_unusual(text, decimal);
-  // Searching past any sign keeps the loop's length predictable.
-  if (std::find(text.begin() + static_cast<int>(text[0] == '-'), text.end(), '.') == text.end())
-    return {Notation::whole, value};
+  if (std::ranges::find(text, '.') == text.end()) return {Notation::whole, value};
   const bool doubtful = decimal == Decimal::automatic && text.size() <= 8 && is_grouped(text, '.');
   return {doubtful ? Notation::maybe_point : Notation::point, value};
 }

@@ -1,5 +1,6 @@
 #include "io/table/plain_line.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -34,23 +35,34 @@ HWY_INLINE std::uint64_t bits_where(const char* bytes, Test test) {
 
 std::size_t split_plain(std::string_view text, char separator,
                         std::vector<std::string_view>& cells) {
-  const char* start = text.data();
+  thread_local std::vector<std::size_t> buffer;
+  std::vector<std::size_t>& ends = buffer;
+  std::size_t count = 0;
   for (std::size_t i = 0; i + block <= text.size(); i += block) {
     const char* bytes = text.data() + i;
+    __builtin_prefetch(text.data() + std::min(i + 4096, text.size()));
     std::uint64_t marks =
         bits_where(bytes, [&](auto v) { return hn::Eq(v, hn::Set(tag, separator)); });
-    // Bytes beyond ASCII are negative.
+    // Bytes beyond ASCII are negative. The first of these ends the last cell.
     const std::uint64_t others =
         ~marks & bits_where(bytes, [](auto v) { return hn::Lt(v, hn::Set(tag, '"' + 1)); });
-    for (marks &= others ^ (others - 1); marks != 0; marks &= marks - 1) {
-      const char* end = bytes + std::countr_zero(marks);
-      cells.emplace_back(start, end - start);
-      start = end + 1;
-    }
+    marks = (marks | others) & (others ^ (others - 1));
+    if (ends.size() < count + block) ends.resize(2 * count + block);
+    std::size_t* out = &ends[count];
+    count += hwy::PopCount(marks);
+    // Writing a few too many is cheaper than a wrong guess at their number.
+    do {
+      for (int k = 0; k < 4; ++k, marks &= marks - 1) *out++ = i + std::countr_zero(marks);
+    } while (marks != 0);
     if (others == 0) continue;
-    const char* end = bytes + std::countr_zero(others);
-    cells.emplace_back(start, end - start);
-    return *end == '\n' || *end == '\r' ? end - text.data() : 0;
+
+    const std::size_t length = ends[count - 1];
+    if (text[length] != '\n' && text[length] != '\r') return 0;
+    cells.resize(count);
+    for (std::size_t k = 0, start = 0; k < count; start = ends[k++] + 1) {
+      cells[k] = {text.data() + start, ends[k] - start};
+    }
+    return length;
   }
   return 0;
 }

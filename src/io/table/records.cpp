@@ -87,13 +87,11 @@ void RecordReader::split(std::string_view line) {
 bool RecordReader::next() {
   while (!rest_.empty()) {
     record_line_ = line_ + 1;
-    cells_.clear();
     if (const std::size_t length =
             separator_ == ' ' ? 0 : split_plain_line(rest_, separator_, cells_)) {
       take_line(length);
     } else {
       cells_.clear();
-      unquoted_.clear();
       split(take_line());
     }
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;

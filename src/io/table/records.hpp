@@ -17,7 +17,10 @@ class RecordReader {
   /// Moves to the next record. Returns false at the end, and throws on a misplaced quote.
   bool next();
 
-  /// The record's cells, valid until the next call.
+  /// Frees the text of the cells so far.
+  void forget() { unquoted_.clear(); }
+
+  /// The record's cells, until the next call.
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
   /// The line on which the record starts, from 1.
   [[nodiscard]] Index line() const { return record_line_; }

@@ -2,99 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
-#include "io/table/cell.hpp"
+#include "io/table/column_builder.hpp"
+#include "io/table/decimals.hpp"
 #include "io/table/layout.hpp"
 #include "io/table/records.hpp"
 
 namespace pwinfer {
 namespace {
 
-// The first cell in a notation.
-struct Sighting {
-  Index line = 0;
-  std::string text;
-};
-
-class ColumnBuilder {
- public:
-  void add(std::string_view text, Decimal decimal, Index line) {
-    const ParsedCell cell = parse_cell(text, decimal);
-    Sighting& first = sightings_[static_cast<int>(cell.notation)];
-    if (first.line == 0) first = {line, printable(text)};
-    column.number_count += static_cast<Index>(cell.is_number());
-    column.numbers.push_back(cell.value);
-    if (cell.notation == Notation::word) {
-      const auto [entry, is_new] = codes_.try_emplace(std::string(text), codes_.size() + 1);
-      if (is_new) column.words.emplace_back(text);
-      column.codes.resize(column.numbers.size());
-      column.codes.back() = entry->second;
-      ++column.word_count;
-    }
-  }
-
-  [[nodiscard]] const Sighting* seen(Notation notation) const {
-    const Sighting& first = sightings_[static_cast<int>(notation)];
-    return first.line > 0 ? &first : nullptr;
-  }
-
-  Column column;
-
- private:
-  std::array<Sighting, 7> sightings_;
-  std::unordered_map<std::string, std::uint32_t> codes_;
-};
-
-// A mark that could group thousands is decimal if the rest of the file agrees.
-void settle_decimal_marks(std::vector<ColumnBuilder>& builders, const std::string& file,
-                          char separator) {
-  const auto anywhere = [&](Notation notation) {
-    return std::ranges::any_of(builders, [&](const ColumnBuilder& builder) {
-      return !builder.column.is_text() && builder.seen(notation) != nullptr;
-    });
-  };
-  const bool points = anywhere(Notation::point);
-  const bool commas = anywhere(Notation::comma);
-  const bool commas_are_decimal =
-      !points && (commas || (separator == ';' && !anywhere(Notation::maybe_point)));
-  for (ColumnBuilder& builder : builders) {
-    const Sighting* doubtful = nullptr;
-    if (builder.seen(Notation::comma) != nullptr) {
-      doubtful = builder.seen(Notation::point);
-    } else if (!commas_are_decimal) {
-      doubtful = builder.seen(Notation::maybe_comma);
-    }
-    // Where semicolons separate, or 1.200 stands beside 950, a point may well group thousands.
-    const bool may_group =
-        !points &&
-        (separator == ';' || (separator != ',' && builder.seen(Notation::whole) != nullptr));
-    if (doubtful == nullptr && (commas || may_group) && builder.seen(Notation::point) == nullptr) {
-      doubtful = builder.seen(Notation::maybe_point);
-    }
-    if (doubtful == nullptr) continue;
-    builder.column.doubt = fmt::format(
-        "{}, line {}: the decimal mark of '{}' in column {} is in doubt; give --decimal point or "
-        "--decimal comma",
-        file, doubtful->line, doubtful->text, printable(builder.column.name));
-  }
-}
-
-// Byte-wide counters let the compiler fill its vectors.
+// A line ends in a line feed, a carriage return or both. Byte-wide counters let the compiler fill
+// its vectors.
 std::size_t count_lines(std::string_view text) {
   constexpr std::size_t run = 240;
-  std::array<std::size_t, 2> ends{};
-  for (std::size_t i = 0; i < text.size(); i += run) {
-    std::uint8_t feeds = 0;
-    std::uint8_t returns = 0;
-    for (const char c : text.substr(i, run)) {
-      feeds += static_cast<std::uint8_t>(c == '\n');
-      returns += static_cast<std::uint8_t>(c == '\r');
+  std::size_t lines = 1;
+  for (std::size_t first = 1; first < text.size(); first += run) {
+    std::uint8_t ends = 0;
+    for (std::size_t i = first; i < std::min(first + run, text.size()); ++i) {
+      ends += static_cast<int>(text[i - 1] == '\n') |
+              (static_cast<int>(text[i - 1] == '\r') & static_cast<int>(text[i] != '\n'));
     }
-    ends = {ends[0] + feeds, ends[1] + returns};
+    lines += ends;
   }
-  return std::max(ends[0], ends[1]) + static_cast<std::size_t>(!text.ends_with('\n'));
+  return lines;
 }
 
 // Separators at the ends of some lines are harmless. Any other difference loses or shifts a cell.
@@ -109,6 +41,38 @@ void check_width(std::span<const std::string_view> cells, const Layout& layout, 
           cells.size(), width);
 }
 
+// Takes some rows at a time, so that their numbers fill SIMD vectors and their columns cache lines.
+void read_rows(const TextFile& file, const Layout& layout, Decimal decimal, Table& table,
+               std::vector<ColumnBuilder>& builders) {
+  RecordReader reader(file, layout.separator);
+  for (Index i = 0; i < layout.title_records + (layout.has_header ? 1 : 0); ++i) reader.next();
+  const std::size_t width = builders.size();
+  std::vector<std::string_view> cells;
+  Decimals decimals;
+  do {
+    reader.forget();
+    cells.clear();
+    const Index first = table.rows();
+    while (cells.size() < std::max<std::size_t>(1024, 32 * width) && reader.next()) {
+      const auto row = reader.cells();
+      if (row.size() != width) check_width(row, layout, table, reader.line());
+      table.lines.push_back(reader.line());
+      cells.insert(cells.end(), row.begin(), row.end());
+      cells.resize((table.rows() - first) * width);
+    }
+    decimals.read(cells, file.text);
+    for (std::size_t j = 0; j < width; ++j) {
+      ColumnBuilder& builder = builders[j];
+      for (std::size_t i = j; i < cells.size(); i += width) {
+        const double value = decimals.values[i];
+        if (std::isnan(value) || !builder.add_number(value, decimals.points[i] != 0)) {
+          builder.add(cells[i], decimal, table.lines[first + i / width]);
+        }
+      }
+    }
+  } while (!cells.empty());
+}
+
 }  // namespace
 
 Table parse_table(const TextFile& file, const TableFormat& format) {
@@ -117,31 +81,25 @@ Table parse_table(const TextFile& file, const TableFormat& format) {
           limits::points);
   const Layout layout = detect_layout(file, format);
   Table table{file.name, layout.has_header, layout.title_records, {}, {}};
-  std::vector<ColumnBuilder> builders(layout.names.size());
-  for (std::size_t j = 0; j < builders.size(); ++j) builders[j].column.name = layout.names[j];
-
-  // Growing would copy every column several times. The bound guards against files of blank lines.
-  const std::size_t most_rows = std::min(lines, file.text.size() / builders.size() + 1);
+  // A row has a separator or a line end for each cell, apart from unnamed ones at its end.
+  const auto named = std::ranges::count_if(layout.names, std::not_fn(&std::string::empty));
+  const auto most_rows =
+      static_cast<Index>(std::min(lines, file.text.size() / std::max<Index>(named, 1) + 1));
+  const Index width = std::ssize(layout.names);
+  require_memory(static_cast<double>(8 * (width + 1) * most_rows + std::ssize(file.text)),
+                 file.name, "use a sample of its rows");
+  Matrix& storage =
+      *table.storage.emplace_back(std::make_shared<Matrix>(large_matrix(most_rows, width)));
   table.lines.reserve(most_rows);
-  for (ColumnBuilder& builder : builders) builder.column.numbers.reserve(most_rows);
+  std::vector<ColumnBuilder> builders;
+  builders.reserve(width);
+  for (Index j = 0; j < width; ++j) builders.emplace_back(layout.names[j], storage.col(j).data());
 
-  RecordReader reader(file, layout.separator);
-  for (Index i = 0; i < layout.title_records + (layout.has_header ? 1 : 0); ++i) reader.next();
-  while (reader.next()) {
-    const auto cells = reader.cells();
-    if (cells.size() != builders.size()) check_width(cells, layout, table, reader.line());
-    for (std::size_t j = 0; j < builders.size(); ++j) {
-      builders[j].add(j < cells.size() ? cells[j] : "", format.decimal, reader.line());
-    }
-    table.lines.push_back(reader.line());
-  }
+  read_rows(file, layout, format.decimal, table, builders);
   require(table.rows() > 0, "{} has no rows of numbers", file.name);
-
+  for (ColumnBuilder& builder : builders) builder.finish();
   settle_decimal_marks(builders, file.name, layout.separator);
-  for (ColumnBuilder& builder : builders) {
-    if (builder.column.word_count > 0) builder.column.codes.resize(table.rows());
-    table.columns.push_back(std::move(builder.column));
-  }
+  for (ColumnBuilder& builder : builders) table.columns.push_back(std::move(builder.column));
   return table;
 }
 

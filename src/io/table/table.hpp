@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace pwinfer {
 
 struct Column {
   std::string name;
-  std::vector<double> numbers;       ///< NaN for a missing value or a word
+  std::span<const double> numbers;   ///< NaN for a missing value or a word
   std::vector<std::uint32_t> codes;  ///< empty if there is no word, else 1 + its index, or 0
   std::vector<std::string> words;
   Index number_count = 0;
@@ -31,7 +32,8 @@ struct Table {
   bool has_header = false;
   Index title_lines = 0;
   std::vector<Column> columns;
-  std::vector<Index> lines;  ///< of each row in the file
+  std::vector<Index> lines;                      ///< of each row in the file
+  std::vector<std::shared_ptr<Matrix>> storage;  ///< the numbers, unless they are the caller's
 
   [[nodiscard]] Index rows() const { return std::ssize(lines); }
 
