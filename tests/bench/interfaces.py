@@ -4,17 +4,11 @@ from functools import partial
 
 import numpy as np
 import ot
+import peers
 import pwinfer
-from native import call
+from front_ends import library
+from problems import Problem
 from timing import report, seconds
-
-
-def project_and_sort(x, y, directions):
-    a, b = directions @ x.T, directions @ y.T
-    a.sort()
-    b.sort()
-    a -= b
-    return np.sqrt(np.vdot(a, a) / a.size)
 
 
 def python():
@@ -32,14 +26,10 @@ def python():
     report(
         case, ours, "POT", seconds(lambda: ot.sliced_wasserstein_distance(x, y, n_projections=100))
     )
-    directions = random.normal(size=(100, 50))
-    report(
-        case,
-        ours,
-        "NumPy, project and sort",
-        seconds(partial(project_and_sort, x, y, directions), 7),
-    )
-    report(case, ours, "our C++ library", seconds(call("sliced", x, y, 100_000, 50, 100), 7))
+    numpy = peers.sliced(50, 2, 100)["NumPy"]
+    report(case, ours, "NumPy, project and sort", seconds(partial(numpy, x, y, None, None), 7))
+    bare = library(Problem("", x, y), "value", {"n_projections": 100})
+    report(case, ours, "our C++ library", seconds(bare, 7))
 
 
 BENCHMARKS = [python]

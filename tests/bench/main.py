@@ -10,10 +10,11 @@ import exact
 import interfaces
 import regularised
 import sliced
+import survey
 
 BENCHMARKS = {
     work.__name__: work
-    for module in (sliced, comparison, regularised, exact, interfaces, cluster)
+    for module in (survey, sliced, comparison, regularised, exact, interfaces, cluster)
     for work in module.BENCHMARKS
 }
 

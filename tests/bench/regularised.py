@@ -8,7 +8,9 @@ import numpy as np
 import ot
 import ot.dr
 import regot
+from front_ends import library
 from native import call
+from problems import Problem
 from timing import report, run_study, seconds
 
 TOLERANCE = 1e-8
@@ -44,7 +46,7 @@ def hypercube():
     x, y = random.uniform(-1, 1, (2, 500, 50))
     y[:, :2] += 2 * np.sign(y[:, :2])
     a = np.full(500, 1 / 500)
-    ours = call("prw", x, y, 500, 50, 2, 0.2)
+    ours = library(Problem("", x, y), "value", {"distance": "prw", "k": 2, "lambda_": 0.2})
     pot = partial(
         ot.dr.projection_robust_wasserstein, x, y, a, a, 0.002, reg=0.2, k=2, random_state=1
     )

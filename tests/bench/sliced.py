@@ -1,13 +1,23 @@
 """The sliced distance: a study's replications, and large files."""
 
+import subprocess
+import sys
+
 import h5py
 import numpy as np
 import ot
-import pandas as pd
+from front_ends import save
+from problems import Problem
 from timing import pwinfer, report, run_study, seconds
 
 N = 1000
 DIRECTIONS = 50
+
+PANDAS_AND_POT = """
+import ot, pandas
+x, y = (pandas.read_csv(name).to_numpy() for name in ("a.csv", "b.csv"))
+ot.sliced_wasserstein_distance(x, y, n_projections=100)
+"""
 
 
 def grid_study(p, replications, sizes=N):
@@ -56,23 +66,14 @@ def study():
 
 
 def files():
+    """Both sides are whole processes."""
     random = np.random.default_rng(2)
-    for rows, dimension in ((1000, 3), (100_000, 50)):
-        for name, shift in (("a.csv", 0), ("b.csv", 0.1)):
-            cloud = pd.DataFrame(random.normal(shift, size=(rows, dimension))).add_prefix("x")
-            cloud.to_csv(name, index=False)
-
-        def peer():
-            x, y = pd.read_csv("a.csv").to_numpy(), pd.read_csv("b.csv").to_numpy()
-            ot.sliced_wasserstein_distance(x, y, n_projections=100)
-
-        ours = seconds(lambda: pwinfer("distance", "a.csv", "b.csv", "--n-projections", 100))
-        report(
-            f"`distance`, {rows:,} rows a side, d = {dimension}",
-            ours,
-            "pandas and POT",
-            seconds(peer),
-        )
+    save(Problem("", random.normal(size=(100_000, 50)), random.normal(0.1, size=(100_000, 50))))
+    ours = seconds(lambda: pwinfer("distance", "a.csv", "b.csv", "--n-projections", 100), 7)
+    theirs = seconds(lambda: subprocess.run([sys.executable, "-c", PANDAS_AND_POT], check=True))
+    report(
+        "`distance`, 100,000 rows a side, d = 50, 100 directions", ours, "pandas and POT", theirs
+    )
 
 
 BENCHMARKS = [study, files]

@@ -1,6 +1,6 @@
 // The solvers behind a C interface, so that Python can time them and their peers on the same
-// arrays. Points are column-major and at most 1 apart.
-#include "pwinfer/distance.hpp"
+// arrays. The bare solvers' points are column-major and at most 1 apart.
+#include "pwinfer/inference.hpp"
 #include "transport/entropic.hpp"
 #include "transport/exact_problems.hpp"
 
@@ -25,16 +25,22 @@ extern "C" double exact(const double* points, const double* r, const double* s, 
   return sums.back().in_units_of(1, 2);
 }
 
-extern "C" double prw(const double* x, const double* y, Index size, Index dimension, Index k,
-                      double lambda) {
-  return distance(pool(Array(x, size, dimension), Array(y, size, dimension)),
-                  {.name = DistanceName::prw, .k = k, .lambda = lambda})
-      .value;
-}
-
-extern "C" double sliced(const double* x, const double* y, Index size, Index dimension,
-                         Index directions) {
-  return distance(pool(Array(x, size, dimension), Array(y, size, dimension)),
-                  {.n_projections = directions})
-      .value;
+// One of the survey's tasks, on row-major points. Without counts, each row is an observation.
+extern "C" double perform(Index task, const double* x, const double* y, const double* a,
+                          const double* b, Index n, Index m, Index dimension, Index counts,
+                          Index name, double p, Index k, double lambda, Index frames, Index draws) {
+  using Stride = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
+  const Eigen::Map<const Matrix, 0, Stride> first(x, n, dimension, {1, dimension});
+  const Eigen::Map<const Matrix, 0, Stride> second(y, m, dimension, {1, dimension});
+  DistanceOptions options{static_cast<DistanceName>(name), p, k, lambda, frames};
+  if (task == 0 && counts == 0) return distance(first, second, options).value;
+  const Samples samples =
+      counts == 0 ? pool(first, second) : Samples{first, Array(a, n, 1), Array(b, n, 1)};
+  if (task == 0) return distance(samples, options).value;
+  if (task > 1) options.search = Search::quick;
+  const auto prepared = prepare_distance(samples.points, options);
+  if (task == 2) return permutation_test(*prepared, samples, {draws}).p_value;
+  if (task == 3) return slope_interval(*prepared, samples, {}, 0.95, {draws}).upper;
+  if (!is_maximum(options.name)) return limit_test(*prepared, samples, {draws}).p_value;
+  return limit_interval(*prepared, samples, 0.95, {draws}).upper;
 }
