@@ -15,11 +15,11 @@ using Buffer = std::vector<double, boost::alignment::aligned_allocator<double, 6
 using RawBuffer = std::vector<double, boost::noinit_adaptor<Buffer::allocator_type>>;
 
 /// The start of `buffer`, after making room for `size` numbers.
-template <class Allocator>
-double* room_for(std::vector<double, Allocator>& buffer, std::ptrdiff_t size) {
+template <class Number, class Allocator>
+Number* room_for(std::vector<Number, Allocator>& buffer, std::ptrdiff_t size) {
   if (std::ssize(buffer) < size) {
     buffer.reserve(size);
-    prefer_huge_pages(buffer.data(), sizeof(double) * size);
+    prefer_huge_pages(buffer.data(), sizeof(Number) * size);
     buffer.resize(size);
   }
   return buffer.data();

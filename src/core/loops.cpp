@@ -33,9 +33,23 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
   if (error) std::rethrow_exception(error);
 }
 
+Vector solve_each(Index count, const std::function<double(Index)>& solve) {
+  Vector results(count);
+  parallel_for(count, [&](Index b) {
+    try {
+      results[b] = solve(b);
+    } catch (SolverError& error) {
+      error.column = b;
+      throw;
+    }
+  });
+  return results;
+}
+
 Blocks blocks_for(Index replications, Index points, Index outputs) {
   constexpr Index batch_entries = Index{1} << 24;
-  const Index size = points <= 256 ? 128 : std::clamp<Index>(batch_entries / points, 4, 32);
+  const Index size =
+      points <= 256 ? 128 : std::clamp<Index>(batch_entries / points, 4, points <= 8192 ? 64 : 32);
   return {replications, size, outputs, points <= 1 << 14};
 }
 

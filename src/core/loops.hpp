@@ -12,6 +12,9 @@ constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
 /// Rethrows the exception of the lowest index.
 void parallel_for(Index count, const std::function<void(Index)>& body);
 
+/// The results of `solve(b)` for each column b of a batch, on the threads. A SolverError gains it.
+Vector solve_each(Index count, const std::function<double(Index)>& solve);
+
 /// How replications are cut into blocks. The cut never depends on the ranks or threads.
 struct Blocks {
   Index replications = 0;

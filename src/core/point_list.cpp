@@ -67,17 +67,21 @@ PointList::PointList(const Points& first, const Points& second)
   std::iota(order_.begin(), order_.end(), 0);
 }
 
+double PointList::unit() const {
+  const double diameter = ranges_.stableNorm();
+  return diameter > 1e-300 ? std::ldexp(2, std::ilogb(diameter)) : 1;
+}
+
 Vector PointList::centre() const {
   if (centre_.size() > 0) return centre_;
-  const Index stride = ceil_div(rows(), 255);
+  const Index stride = ceil_div(rows(), 31);
   Vector centre(cols());
   std::vector<double> some;
   for (Index j = 0; j < cols(); ++j) {
     some.clear();
     for (Index i = 0; i < rows(); i += stride) some.push_back((*this)(i, j));
-    const auto middle = some.begin() + (std::ssize(some) - 1) / 2;
-    std::ranges::nth_element(some, middle);
-    centre[j] = *middle;
+    sort_values(some);
+    centre[j] = some[(some.size() - 1) / 2];
   }
   return centre;
 }

@@ -26,8 +26,8 @@ class PointList {
     return row.start[j * row.step];
   }
 
-  /// Each coordinate's range in the matrices.
-  [[nodiscard]] const Vector& ranges() const { return ranges_; }
+  /// A power of two above the diameter. Scaling by it loses nothing.
+  [[nodiscard]] double unit() const;
 
   /// A value near the median of each coordinate. Unlike the mean it ignores outliers, so
   /// subtracting it costs the bulk of the points no digits.

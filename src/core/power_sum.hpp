@@ -11,6 +11,7 @@ namespace pwinfer {
 inline double signed_power(double x, double p) {
   if (p == 1) return x;
   const double size = std::abs(x);
+  if (p == 1.5) return x * std::sqrt(size);
   return std::copysign(p == 2 ? size * size : p == 0.5 ? std::sqrt(size) : std::pow(size, p), x);
 }
 

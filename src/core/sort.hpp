@@ -16,8 +16,8 @@ void sort_values(std::span<double> values);
 Vector sorted(Vector values);
 
 /// The indices of `values` in ascending order, which it writes to `sorted`. Ties are broken in
-/// the same way on every call.
-Order sort_order(std::span<const double> values, std::span<double> sorted);
+/// the same way on every call. Passing an earlier result saves its allocation.
+Order sort_order(std::span<const double> values, std::span<double> sorted, Order order = {});
 
 inline std::span<double> span_of(Vector& v) {
   return {v.data(), static_cast<std::size_t>(v.size())};

@@ -45,9 +45,7 @@ class SimplexCost final : public DenseCost {
   }
 
   Vector derivatives(const Projections& points, const Batch& g, const Batch& h) override {
-    std::vector<PowerSum> sums(g.cols());
-    ExactProblems(p_, r_, s_, g, h).solve(points, sums);
-    return roots_of(sums, p_);
+    return ExactProblems(p_, r_, s_, g, h).roots(points);
   }
 
  private:
@@ -147,8 +145,9 @@ std::unique_ptr<FrameCost> simplex_cost(const Vector& r, const Vector& s, double
   return std::make_unique<SimplexCost>(r, s, p);
 }
 
-std::unique_ptr<FrameCost> entropic_cost(const Vector& r, const Vector& s, double p,
-                                         double sharpness) {
+std::unique_ptr<FrameCost> entropic_cost(const Vector& r, const Vector& s, double p, double lambda,
+                                         double unit) {
+  const double sharpness = std::min(std::exp(p * std::log(unit) - std::log(lambda)), 1e300);
   return std::make_unique<EntropicCost>(r, s, p, sharpness);
 }
 

@@ -5,6 +5,7 @@
 #include "distance/frame_search.hpp"
 #include "distance/in_place.hpp"
 #include "distance/integral.hpp"
+#include "distance/wasserstein.hpp"
 #include "pwinfer/names.hpp"
 
 namespace pwinfer {
@@ -46,7 +47,9 @@ void validate_projections(const DistanceOptions& options, Index dimension) {
 std::unique_ptr<Distance> prepare(const PointList& points, DistanceOptions options) {
   validate(options, points.cols());
   if (options.name == DistanceName::wasserstein) options.k = points.cols();
-  if (is_maximum(options.name) || options.lambda > 0) return prepare_robust(points, options);
+  if (is_maximum(options.name)) return prepare_robust(points, options);
+  if (options.lambda > 0 || (options.k == points.cols() && options.k > 1))
+    return prepare_wasserstein(points, options);
   return options.k == 1 ? prepare_sliced(points, options)
                         : prepare_subspace_integral(points, options);
 }
@@ -117,7 +120,7 @@ Estimate distance(SampleView samples, const DistanceOptions& options, const Exec
   validate(options, samples.points.cols());
   Vector r = normalized(samples.r);
   Vector s = normalized(samples.s);
-  if (samples.points.rows() > 1000 && ignores_order(samples.points, r, s, options)) {
+  if (ignores_order(samples.points, options)) {
     const Order before = samples.points.follow_memory();
     r = rows_of(r, before);
     s = rows_of(s, before);

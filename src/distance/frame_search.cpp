@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/loops.hpp"
-#include "projection/frames.hpp"
+#include "projection/orthonormal.hpp"
 #include "projection/starts.hpp"
 #include "pwinfer/error.hpp"
 
@@ -31,11 +31,7 @@ FrameSearch::FrameSearch(const PointList& points, const DistanceOptions& options
 
 std::unique_ptr<FrameCost> FrameSearch::cost(const Vector& r, const Vector& s) const {
   const double p = options_.p;
-  if (is_regularized()) {
-    return entropic_cost(
-        r, s, p,
-        std::min(std::exp(p * std::log(projector_.unit()) - std::log(options_.lambda)), 1e300));
-  }
+  if (is_regularized()) return entropic_cost(r, s, p, options_.lambda, projector_.unit());
   return options_.k == 1 ? std::make_unique<LineCost>(r, s, p) : simplex_cost(r, s, p);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "distance/frame_cost.hpp"
+#include "distance/line_cost.hpp"
 #include "projection/ascent.hpp"
 #include "projection/projector.hpp"
 #include "pwinfer/distance.hpp"
@@ -23,7 +23,6 @@ class FrameSearch {
 
   [[nodiscard]] const Projector& projector() const { return projector_; }
   [[nodiscard]] bool is_regularized() const { return options_.lambda > 0; }
-  [[nodiscard]] bool projects() const { return options_.name != DistanceName::wasserstein; }
   /// Whether it climbs from starts, and so could miss the maximum.
   [[nodiscard]] bool climbs() const { return options_.k < projector_.dimension() && !sweeps(); }
 

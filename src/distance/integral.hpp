@@ -66,10 +66,9 @@ class Integral : public Distance {
 std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options);
 
 /// Whether the estimate has the same bits for the points in any order, given their centre.
-bool ignores_order(const PointList& points, const Vector& r, const Vector& s,
-                   const DistanceOptions& options);
+bool ignores_order(const PointList& points, const DistanceOptions& options);
 
-/// The same as `prepare_sliced` with k >= 2. With k = d it is the Wasserstein distance.
+/// The same as `prepare_sliced` with k >= 2.
 std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,
                                                     const DistanceOptions& options);
 

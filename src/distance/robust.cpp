@@ -53,18 +53,11 @@ class Robust final : public Distance {
       return unit *
              (g.size() > 0 ? slopes(r, s, found, g, h) : Vector::Constant(1, found.list[0].value));
     }
-    Vector results(r.cols());
-    parallel_for(r.cols(), [&](Index b) {
-      try {
-        const Maxima found = maxima(r.col(b), s.col(b));
-        results[b] = g.size() > 0 ? slopes(r.col(b), s.col(b), found, g.col(b), h.col(b))[0]
-                                  : found.list[0].value;
-      } catch (SolverError& error) {
-        error.column = b;
-        throw;
-      }
-    });
-    return unit * results;
+    return unit * solve_each(r.cols(), [&](Index b) {
+             const Maxima found = maxima(r.col(b), s.col(b));
+             return g.size() > 0 ? slopes(r.col(b), s.col(b), found, g.col(b), h.col(b))[0]
+                                 : found.list[0].value;
+           });
   }
 
   // The largest derivative over the maximising frames (Theorem 4).
@@ -111,7 +104,7 @@ class Robust final : public Distance {
     const Maxima found = search_->search(r, s, execution);
     return {.value = search_->projector().unit() * found.list[0].value,
             .n_projections = 1,
-            .frame = search_->projects() ? oriented(found.list[0].frame, r, s) : Matrix(),
+            .frame = oriented(found.list[0].frame, r, s),
             .starts = found.starts,
             .agreeing_starts = found.agreeing};
   }

@@ -7,7 +7,7 @@
 namespace pwinfer {
 namespace {
 
-constexpr double max_kept_bytes = 128e6;
+constexpr double max_kept_bytes = 400e6;
 
 // What batches use when the number is automatic. It must not depend on the weights.
 constexpr Index batch_directions = 128;
@@ -20,7 +20,7 @@ class Sliced final : public Integral {
  private:
   [[nodiscard]] Vector compute(const Batch& r, const Batch& s, const Batch& g,
                                const Batch& h) const override {
-    const LineProblems problems(p(), r, s, g, h);
+    const LineProblems problems(p(), frames().width, r, s, g, h);
     if (problems.count() > 1) {
       std::call_once(keeping_, [this] { keep_lines(); });
       if (!kept_.empty()) {
@@ -47,7 +47,7 @@ class Sliced final : public Integral {
           execution);
     }
     const std::array<Batch, 3> batches{r, s};
-    const LineProblems problem(p(), batches[0], batches[1], batches[2], batches[2]);
+    const LineProblems problem(p(), frames().width, batches[0], batches[1], batches[2], batches[2]);
     const auto cost = [&](const View& view) {
       PowerSum sum;
       const Line line(view.points, view.weights);
@@ -73,7 +73,7 @@ class Sliced final : public Integral {
   mutable std::vector<Line> kept_;
 };
 
-Frames flat_frames(const Matrix& points, const DistanceOptions& options, Key key) {
+Frames flat_frames(const PointList& points, const DistanceOptions& options, Key key) {
   if (points.cols() == 1) return given_frames(Matrix::Ones(1, 1), {}, 1);
   const auto angles = critical_angles(points, options.max_arcs);
   return angles ? arc_frames(*angles, options.p) : uniform_frames(2, 1, batch_angles, key);
@@ -81,12 +81,12 @@ Frames flat_frames(const Matrix& points, const DistanceOptions& options, Key key
 
 }  // namespace
 
-bool ignores_order(const PointList& points, const Vector& r, const Vector& s,
-                   const DistanceOptions& options) {
+// Sorting along a random direction, which has no ties, forgets the order.
+bool ignores_order(const PointList& points, const DistanceOptions& options) {
   const bool is_sliced = options.name == DistanceName::sliced ||
                          (options.name == DistanceName::iprw && options.k == 1);
-  return is_sliced && points.cols() > 2 && options.p <= max_plain_order && Counts::of(r) &&
-         Counts::of(s) && !flattened(points);
+  return is_sliced && options.projections.size() == 0 && points.cols() > 1 &&
+         points.rows() > options.max_arcs + 1 && !flattened(points);
 }
 
 std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options) {
@@ -104,6 +104,8 @@ std::unique_ptr<Distance> prepare_sliced(const PointList& points, const Distance
     return std::make_unique<Sliced>(*flat, flat_frames(*flat, options, key), options,
                                     embedding_factor(flat->cols(), dimension, options.p));
   }
+  if (dimension <= 2)
+    return std::make_unique<Sliced>(points, flat_frames(points, options, key), options);
   const Index count = std::clamp<Index>(dimension, batch_directions, 512);
   return std::make_unique<Sliced>(points, uniform_frames(dimension, 1, count, key), options);
 }

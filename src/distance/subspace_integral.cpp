@@ -45,10 +45,6 @@ std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,
                                                     const DistanceOptions& options) {
   const Index dimension = points.cols();
   const Index k = options.k;
-  if (k == dimension) {
-    return std::make_unique<SubspaceIntegral>(
-        points, fixed_frames({Matrix::Identity(k, k), Vector::Ones(k)}, k), options);
-  }
   if (options.projections.size() > 0) {
     return std::make_unique<SubspaceIntegral>(
         points, given_frames(options.projections, options.projection_weights, k), options);

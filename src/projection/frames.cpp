@@ -1,12 +1,12 @@
 #include "projection/frames.hpp"
 
-#include <Eigen/QR>
 #include <memory>
 #include <numbers>
 #include <numeric>
 
 #include "core/loops.hpp"
 #include "core/require.hpp"
+#include "projection/orthonormal.hpp"
 #include "pwinfer/samples.hpp"
 
 namespace pwinfer {
@@ -70,16 +70,6 @@ Frames uniform_frames(Index dimension, Index k, Index count, Key key) {
                       Vector::Ones(per_block * k)};
   };
   return {ceil_div(count, per_block) * per_block, per_block, k, true, block};
-}
-
-Matrix random_frame(Index dimension, Index columns, Stream& stream) {
-  return orthonormalized(normal_matrix(dimension, columns, stream));
-}
-
-Matrix orthonormalized(const Matrix& columns) {
-  if (columns.cols() == 1 && columns.norm() > 1e-100) return columns.normalized();
-  return Eigen::HouseholderQR<Matrix>(columns).householderQ() *
-         Matrix::Identity(columns.rows(), columns.cols());
 }
 
 }  // namespace pwinfer

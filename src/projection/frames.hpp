@@ -33,10 +33,4 @@ Frames given_frames(const Matrix& rows, const Vector& weights, Index k);
 /// quadratic form exactly, or from part of one when the dimension is large.
 Frames uniform_frames(Index dimension, Index k, Index count, Key key);
 
-/// A uniformly distributed matrix with orthonormal columns, up to their signs.
-Matrix random_frame(Index dimension, Index columns, Stream& stream);
-
-/// Orthonormal columns with the same span as those given.
-Matrix orthonormalized(const Matrix& columns);
-
 }  // namespace pwinfer

@@ -69,15 +69,14 @@ std::vector<Node> arc_rule(double width, double p) {
 }  // namespace
 
 std::optional<Matrix> flattened(const PointList& points) {
-  if (points.cols() == 1) return points.matrix();
+  if (points.cols() == 1) return std::nullopt;
   // A few points nearly always show that there is nothing to gain.
   Order few(std::min<Index>(points.rows(), 16));
   for (Index i = 0; i < std::ssize(few); ++i) few[i] = i * points.rows() / std::ssize(few);
   const auto is_lower = [&](const auto& flat) { return flat && flat->cols() < points.cols(); };
-  if (is_lower(flatten_all(points.select(few).matrix()))) {
-    if (auto flat = flatten_all(points.matrix()); is_lower(flat)) return flat;
-  }
-  return points.cols() == 2 ? std::optional(points.matrix()) : std::nullopt;
+  if (!is_lower(flatten_all(points.select(few).matrix()))) return std::nullopt;
+  std::optional<Matrix> flat = flatten_all(points.matrix());
+  return is_lower(flat) ? flat : std::nullopt;
 }
 
 // A uniform direction's part in the span is a uniform direction there, times an independent length.
@@ -90,7 +89,7 @@ double embedding_factor(Index flat, Index dimension, double p) {
   return std::exp((log_moment(flat) - log_moment(dimension)) / p);
 }
 
-std::optional<std::vector<double>> critical_angles(const Matrix& points, Index most) {
+std::optional<std::vector<double>> critical_angles(const PointList& points, Index most) {
   // Distinct points that are not collinear have at least N - 1 directions (Ungar 1982).
   if (points.rows() > most + 1) return std::nullopt;
   // dy / (|dx| + |dy|) for dx >= 0 grows with the angle, and is far cheaper.

@@ -93,9 +93,8 @@ namespace pwinfer {
 HWY_EXPORT(project_panels);
 HWY_EXPORT(pull_back_panels);
 
-Projector::Projector(const PointList& points) : size_(points.rows()), dimension_(points.cols()) {
-  const double diameter = points.ranges().stableNorm();
-  if (diameter > 1e-300) unit_ = std::ldexp(2, std::ilogb(diameter));
+Projector::Projector(const PointList& points)
+    : size_(points.rows()), dimension_(points.cols()), unit_(points.unit()) {
   const Index panel_size = panel_points * dimension_;
   double* panels = room_for(panels_, ceil_div(size_, panel_points) * panel_size);
   std::fill(panels_.end() - panel_size, panels_.end(), 0);

@@ -10,7 +10,7 @@ class Projector {
  public:
   explicit Projector(const PointList& points);
 
-  /// The length that 1 stands for. It is a power of two, so scaling loses nothing.
+  /// The length that 1 stands for.
   [[nodiscard]] double unit() const { return unit_; }
 
   /// A row for each point and a column for each column of `directions`. The result lives in
@@ -28,7 +28,7 @@ class Projector {
  private:
   Index size_;
   Index dimension_;
-  double unit_ = 1;
+  double unit_;
   RawBuffer panels_;  // a few points at a time, one coordinate after another
 };
 

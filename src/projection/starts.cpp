@@ -1,6 +1,6 @@
 #include "projection/starts.hpp"
 
-#include "projection/frames.hpp"
+#include "projection/orthonormal.hpp"
 
 namespace pwinfer {
 

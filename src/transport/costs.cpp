@@ -15,28 +15,50 @@ HWY_BEFORE_NAMESPACE();
 namespace pwinfer::HWY_NAMESPACE {
 namespace {
 
+// Eight points at a time, one coordinate after another. The last point fills up the last panel.
+const double* panels_of(const Matrix& points, Buffer& buffer) {
+  const Index size = points.rows();
+  double* out = room_for(buffer, padded(size) * points.cols());
+  for (Index first = 0; first < size; first += 8) {
+    for (Index c = 0; c < points.cols(); ++c) {
+      for (Index i = first; i < first + 8; ++i) *out++ = points(std::min(i, size - 1), c);
+    }
+  }
+  return buffer.data();
+}
+
+// Differences lose no digits between near points, as a matrix product would.
 template <class Power>
 double fill_rows(Power power, const Matrix& x, const Matrix& y, double unit, PaddedMatrix& costs) {
+  thread_local std::array<Buffer, 2> buffers;
+  const double* rows = panels_of(x, buffers[0]);
+  const double* columns = panels_of(y, buffers[1]);
+  const Index dimension = x.cols();
+  const Index cached_columns = padded(1 + (1 << 15) / dimension);
   const Vec scale = splat(1 / (unit * unit));
-  const Index stride = costs.stride();
   Vec largest = splat(0);
-  for (Index i = 0; i < x.rows(); ++i) {
-    double* row = costs.row(i);
-    // One coordinate at a time, with the row as the running sum, streams through memory.
-    for (Index c = 0; c < x.cols(); ++c) {
-      const Vec own = splat(x(i, c));
-      const double* others = y.col(c).data();
-      const bool is_last = c + 1 == x.cols();
-      for (Index j = 0; j < stride; j += lanes) {
-        const Vec step = hn::Sub(load(others + j), own);
-        Vec sum = hn::MulAdd(step, step, c == 0 ? splat(0) : load(row + j));
-        if (is_last) {
-          sum = hn::Min(hn::Mul(sum, scale), splat(1));
-          if constexpr (!std::is_same_v<Power, SecondPower>) sum = power(hn::Sqrt(sum));
-          largest = hn::Max(largest, sum);
-        }
-        store(sum, row + j);
+  const auto fill_tile = [&](Index i, Index j) {
+    const double* own = rows + i * dimension;
+    const double* others = columns + j / 8 * 8 * dimension + j % 8;
+    std::array<Vec, 8> sums;
+    for (Vec& sum : sums) sum = splat(0);
+    for (Index c = 0; c < 8 * dimension; c += 8) {
+      for (Index q = 0; q < 8; ++q) {
+        const Vec step = hn::Sub(load(others + c), splat(own[c + q]));
+        sums[q] = hn::MulAdd(step, step, sums[q]);
       }
+    }
+    for (Index q = 0; q < 8; ++q) {
+      Vec cost = hn::Min(hn::Mul(sums[q], scale), splat(1));
+      if constexpr (!std::is_same_v<Power, SecondPower>) cost = power(hn::Sqrt(cost));
+      largest = hn::Max(largest, cost);
+      store(cost, costs.row(std::min(i + q, x.rows() - 1)) + j);
+    }
+  };
+  for (Index first = 0; first < costs.stride(); first += cached_columns) {
+    const Index last = std::min(first + cached_columns, costs.stride());
+    for (Index i = 0; i < x.rows(); i += 8) {
+      for (Index j = first; j < last; j += lanes) fill_tile(i, j);
     }
   }
   return max_of(largest);
@@ -58,7 +80,7 @@ HWY_EXPORT(fill_costs);
 
 void Costs::fill(const Matrix& x, const Matrix& y, double p, double unit) {
   resize(x.rows(), y.rows());
-  largest = HWY_DYNAMIC_DISPATCH(fill_costs)(x, with_padding(y), p, unit, *this);
+  largest = HWY_DYNAMIC_DISPATCH(fill_costs)(x, y, p, unit, *this);
 }
 
 Matrix with_padding(const Matrix& points) {

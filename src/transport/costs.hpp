@@ -32,7 +32,7 @@ class PaddedMatrix {
  private:
   Index rows_ = 0;
   Index columns_ = 0;
-  Buffer data_;
+  RawBuffer data_;
 };
 
 /// The costs min(|x_i - y_j| / unit, 1)^p between the rows of `x` and `y`.

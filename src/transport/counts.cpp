@@ -34,9 +34,9 @@ std::optional<Counts> whole_counts(Index rows, Index columns, Index total, Count
 }  // namespace
 
 std::optional<Counts> Counts::of(const Eigen::Ref<const Batch>& mass) {
-  double least = 1;
   // Adding 1 to the empty cells skips them with no branch.
-  for (const double x : mass.col(0)) least = std::min(least, x + static_cast<double>(x == 0));
+  const auto first = mass.col(0).array();
+  const double least = (first + (1 - first * 1e300).max(0)).minCoeff();
   const double total = std::round(1 / least);
   if (total > static_cast<double>(std::min(4 * mass.rows(), max_total))) return std::nullopt;
   return whole_counts(mass.rows(), mass.cols(), static_cast<Index>(total),

@@ -17,6 +17,12 @@ ExactProblems::ExactProblems(double p, const Batch& r, const Batch& s, const Bat
   shares_cells_ = g.size() > 0 || filled > 0.6 * static_cast<double>(r_.size() + s_.size());
 }
 
+Vector ExactProblems::roots(const Eigen::Ref<const Matrix>& points) const {
+  std::vector<PowerSum> sums(count());
+  solve(points, sums);
+  return roots_of(sums, p_);
+}
+
 void ExactProblems::solve(const Eigen::Ref<const Matrix>& points, std::span<PowerSum> sums) const {
   const Matrix x = rows_of(points, rows_);
   const Matrix y = rows_of(points, columns_);

@@ -19,6 +19,9 @@ class ExactProblems {
   /// Adds each problem's result, with the points at those positions, to its entry in `sums`.
   void solve(const Eigen::Ref<const Matrix>& points, std::span<PowerSum> sums) const;
 
+  /// The same, as p-th roots.
+  [[nodiscard]] Vector roots(const Eigen::Ref<const Matrix>& points) const;
+
  private:
   double p_;
   Order rows_;

@@ -178,9 +178,17 @@ void walk_tile(std::span<const Step> steps, const Tile& tile, double* out) {
     Strip sums = load_strip(out + lane);
     Strip df = zero_strip();
     Strip dg = zero_strip();
+    const auto row_of = [&](const Step& step) {
+      return (step.second ? tile.h : tile.g) + step.point * tile_width + lane;
+    };
     for (const Step& step : steps) {
+      if (steps.size() > 4096) {
+        const double* ahead =
+            row_of(steps[std::min<std::size_t>(&step - steps.data() + 12, steps.size() - 1)]);
+        for (Index i = 0; i < strip; i += 8) __builtin_prefetch(ahead + i);
+      }
       // Both sums take the row, one of them times zero: the side is too random to branch on.
-      const double* row = (step.second ? tile.h : tile.g) + step.point * tile_width + lane;
+      const double* row = row_of(step);
       const Vec to_g = splat(static_cast<double>(step.second));
       const Vec to_f = hn::Sub(splat(1), to_g);
       for (Index v = 0; v < unroll; ++v) {

@@ -119,9 +119,10 @@ ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last)
     std::ranges::transform(most, std::span(counts.column(b), points), most.begin(),
                            std::ranges::max);
   }
-  ObservationBatch::Slots slots{Order(points + 1), {}, counts.total};
+  ObservationBatch::Slots slots{{}, {}, counts.total};
+  room_for(slots.starts, points + 1);
   for (Index i = 0; i < points; ++i) slots.starts[i + 1] = slots.starts[i] + most[i];
-  slots.bits.resize(slots.starts.back() + 1);
+  room_for(slots.bits, slots.starts.back() + 1);
   // Mark each count's last slot, and then pass the marks down.
   for (Index b = first; b < last; ++b) {
     const std::uint8_t* count = counts.column(b);
@@ -147,6 +148,9 @@ struct SlotLine {
     const double* along = line.positions.col(column).data();
     Index filled = 0;
     for (Index i = 0; i < line.size(); ++i) {
+      // On a large space each of these two reads misses the cache.
+      __builtin_prefetch(&slots.starts[line.order[std::min(i + 48, line.size() - 1)]]);
+      __builtin_prefetch(&slots.bits[slots.starts[line.order[std::min(i + 24, line.size() - 1)]]]);
       const std::uint32_t point = line.order[i];
       for (Index k = slots.starts[point]; k < slots.starts[point + 1]; ++k, ++filled) {
         bits[filled] = slots.bits[k];

@@ -9,6 +9,9 @@ namespace {
 // The band's work grows with the square of the size, and merging is faster from about here.
 constexpr Index max_band_points = 256;
 
+// Past this a tile leaves the cache.
+constexpr Index max_cached_points = Index{1} << 14;
+
 // Past this a tile would take more memory than its batch.
 constexpr Index max_tiled_points = Index{1} << 19;
 
@@ -20,11 +23,18 @@ bool band_suits(Index points, double p) {
 template <class Columns>
 Buffer tiled(const Columns& batch, Index count) {
   const Index tiles = batch.size() == 0 ? 0 : ceil_div(count, tile_width);
-  Buffer buffer(tiles * tile_width * batch.rows());
-  for (Index b = 0; b < tiles * tile_width; ++b) {
-    double* lane = buffer.data() + b / tile_width * tile_width * batch.rows() + b % tile_width;
-    const Index column = std::min(b, batch.cols() - 1);
-    for (Index i = 0; i < batch.rows(); ++i) lane[i * tile_width] = batch(i, column);
+  Buffer buffer;
+  double* out = room_for(buffer, tiles * tile_width * batch.rows());
+  constexpr Index strip = 64;
+  for (Index tile = 0; tile < tiles; ++tile, out += tile_width * batch.rows()) {
+    for (Index first = 0; first < batch.rows(); first += strip) {
+      for (Index lane = 0; lane < tile_width; ++lane) {
+        const Index column = std::min(tile * tile_width + lane, batch.cols() - 1);
+        for (Index i = first; i < std::min(first + strip, batch.rows()); ++i) {
+          out[i * tile_width + lane] = batch(i, column);
+        }
+      }
+    }
   }
   return buffer;
 }
@@ -76,7 +86,8 @@ void select_support(const Line& line, const std::vector<char>& is_used, UsedPoin
 
 }  // namespace
 
-LineProblems::LineProblems(double p, const Batch& r, const Batch& s, const Batch& g, const Batch& h)
+LineProblems::LineProblems(double p, Index directions, const Batch& r, const Batch& s,
+                           const Batch& g, const Batch& h)
     : p_(p), r_(r), s_(s), g_(g), h_(h), tolerance_(tie_tolerance(r.rows())) {
   const Index points = r.rows();
   const bool is_derivative = g.size() > 0;
@@ -84,33 +95,40 @@ LineProblems::LineProblems(double p, const Batch& r, const Batch& s, const Batch
   // Derivatives and sparse samples cost the band more. That tells when powers are cheap.
   const bool is_slow = p == 2 && points > max_band_points / 4 &&
                        (is_derivative || 4 * (r.col(0).array() == 0).count() > points);
-  if (fills_lanes && band_suits(points, p) && !is_slow) {
+  const bool band_fits = fills_lanes && band_suits(points, p) && !is_slow;
+  // The band's table serves all of a line's directions at once.
+  const bool band_is_best =
+      band_fits && (p == 1 ? points <= max_cached_points : directions > 1 || points <= 24);
+  if (!band_is_best && is_derivative) is_used_ = {used_points(r, g), used_points(s, h)};
+  if (!band_is_best && p <= max_plain_order && find_special_solver(fills_lanes)) return;
+  if (band_fits) {
     solver_ = Solver::band;
     if (p == 1) {
       tiles_ = {tiled(r - s, count()), {}, tiled(g - h, count()), {}};
     } else {
       tiles_ = {tiled(r, count()), tiled(s, count()), tiled(g, count()), tiled(h, count())};
     }
-    return;
-  }
-  const bool is_plain = p <= max_plain_order;
-  if (is_plain && !is_derivative && count() > 1 && (observations_ = ObservationBatch::of(r, s))) {
-    solver_ = Solver::observations;
-    return;
-  }
-  is_used_ = {used_points(r, g), used_points(s, h)};
-  if (!is_derivative) return;
-  if (is_plain && fills_lanes && r.cols() == 1 && !fills_empty_cell(r, is_used_[0]) &&
-      !fills_empty_cell(s, is_used_[1])) {
-    solver_ = Solver::walk;
-    tiles_ = {Buffer(), Buffer(), tiled(g, count()), tiled(h, count())};
-  } else if (is_plain && (segments_ = Segments::of(r, s, g, h))) {
-    solver_ = Solver::segments;
-  } else {
+  } else if (is_derivative) {
     const Vector lengths = (g.colwise().squaredNorm() + h.colwise().squaredNorm()).cwiseSqrt();
     const Vector steps = tie_breaking_step * lengths.cwiseMax(1e-150).cwiseInverse();
     stepped_ = {stepped(r, g, steps), stepped(s, h, steps)};
+  } else {
+    is_used_ = {used_points(r, g), used_points(s, h)};
   }
+}
+
+bool LineProblems::find_special_solver(bool fills_lanes) {
+  if (g_.size() == 0) {
+    if (count() > 1 && (observations_ = ObservationBatch::of(r_, s_)))
+      solver_ = Solver::observations;
+  } else if (fills_lanes && r_.cols() == 1 && !fills_empty_cell(r_, is_used_[0]) &&
+             !fills_empty_cell(s_, is_used_[1])) {
+    solver_ = Solver::walk;
+    tiles_ = {Buffer(), Buffer(), tiled(g_, count()), tiled(h_, count())};
+  } else if ((segments_ = Segments::of(r_, s_, g_, h_))) {
+    solver_ = Solver::segments;
+  }
+  return solver_ != Solver::merge;
 }
 
 void LineProblems::prepare(Line& line, double p) {

@@ -9,8 +9,10 @@ namespace pwinfer {
 /// It picks a solver from the batch alone, and holds the batch in that solver's layout.
 class LineProblems {
  public:
+  /// For lines that hold that many `directions`.
   /// The arguments must outlive this object. Empty `g` and `h` ask for the costs.
-  LineProblems(double p, const Batch& r, const Batch& s, const Batch& g, const Batch& h);
+  LineProblems(double p, Index directions, const Batch& r, const Batch& s, const Batch& g,
+               const Batch& h);
 
   [[nodiscard]] Index count() const { return std::max(r_.cols(), g_.cols()); }
 
@@ -29,6 +31,7 @@ class LineProblems {
  private:
   enum class Solver { merge, band, walk, observations, segments };
 
+  bool find_special_solver(bool fills_lanes);
   void solve_tiles(std::span<const Line> lines, std::span<PowerSum> sums) const;
   void solve_by_merging(const std::array<UsedPoints, 2>& supports, const Vector& weights,
                         std::span<PowerSum> sums) const;

@@ -12,6 +12,25 @@ namespace {
 
 using Ranks = std::vector<std::int32_t>;
 
+constexpr hn::Rebind<std::int32_t, Tag> rank_tag;
+constexpr hn::RebindToSigned<Tag> index_tag;
+
+// The entries at the nearest whole numbers to `places`, which ascend. They nearly always lie within
+// two vectors, and picking from those is several times faster than a gather.
+HWY_INLINE Vec look_up(const double* table, Vec places) {
+  const Vec rounder = splat(0x1.8p52);
+  const auto index =
+      hn::Sub(hn::BitCast(index_tag, hn::Add(places, rounder)), hn::BitCast(index_tag, rounder));
+  const Index first = hn::GetLane(index);
+  const auto offset = hn::Sub(index, hn::Set(index_tag, first));
+  if (!hn::AllTrue(index_tag, hn::Lt(offset, hn::Set(index_tag, 2 * lanes))))
+    return hn::GatherIndex(tag, table, index);
+  const auto lane = hn::IndicesFromVec(tag, hn::And(offset, hn::Set(index_tag, lanes - 1)));
+  return hn::IfThenElse(hn::RebindMask(tag, hn::Lt(offset, hn::Set(index_tag, lanes))),
+                        hn::TableLookupLanes(load(table + first), lane),
+                        hn::TableLookupLanes(load(table + first + lanes), lane));
+}
+
 // One sample along a line.
 struct Ranked {
   // The observations in order, between two that lie beyond every point.
@@ -20,7 +39,7 @@ struct Ranked {
     constexpr std::int32_t width = hn::MaxLanes(narrow);
     const std::span points(support.points);
     const double* positions = support.positions.col(column).data();
-    double* out = room_for(observations, size + 2 + width) + 1;
+    double* out = room_for(observations, size + 2 + 2 * lanes) + 1;
     ranks.resize(points.size() + lanes);
     std::int32_t* rank_after = ranks.data();
     Index rank = 0;
@@ -39,23 +58,17 @@ struct Ranked {
 
   // The other sample's observations just below and just above the level after each point.
   void find_partners(const Ranked& other) {
-    const Index size = std::ssize(ranks);
-    double* low = room_for(below, size);
-    double* high = room_for(above, size);
+    const Index size = std::ssize(ranks) - lanes;
+    double* low = room_for(below, size + lanes);
+    double* high = room_for(above, size + lanes);
     const double* partners = other.observations.data();
-    if (other.total == total) {
-      for (Index i = 0; i < size; ++i) {
-        low[i] = partners[ranks[i]];
-        high[i] = partners[ranks[i] + 1];
-      }
-      return;
-    }
-    const double ratio = static_cast<double>(other.total) / static_cast<double>(total);
+    const Vec ratio = splat(static_cast<double>(other.total) / static_cast<double>(total));
+    // Adding a half and then rounding finds the next observation up.
     const double half_step = 0.5 / static_cast<double>(total);
-    for (Index i = 0; i < size; ++i) {
-      const double level = ranks[i] * ratio + 1;
-      low[i] = partners[static_cast<std::int32_t>(level - half_step)];
-      high[i] = partners[static_cast<std::int32_t>(level + half_step)];
+    for (Index i = 0; i < size; i += lanes) {
+      const Vec rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &ranks[i]));
+      store(look_up(partners, hn::MulAdd(rank, ratio, splat(0.5 - half_step))), low + i);
+      store(look_up(partners, hn::MulAdd(rank, ratio, splat(0.5 + half_step))), high + i);
     }
   }
 
@@ -81,7 +94,6 @@ void rank_pair(const std::array<Counts, 2>& counts, Index b,
 template <class Power>
 double side_slope(Power power, const double* positions, const Ranked& from, const Ranked& to,
                   const double* wanted) {
-  constexpr hn::Rebind<std::int32_t, Tag> rank_tag;
   Vec sum = splat(0);
   for (Index i = 0; i + lanes < std::ssize(from.ranks); i += lanes) {
     const Vec partner =

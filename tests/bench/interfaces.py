@@ -26,7 +26,7 @@ def python():
     report(
         case, ours, "POT", seconds(lambda: ot.sliced_wasserstein_distance(x, y, n_projections=100))
     )
-    numpy = peers.sliced(50, 2, 100)["NumPy"]
+    numpy = partial(peers.sliced(50, 2, 100)["NumPy"], axes=peers.directions(100, 50, random))
     report(case, ours, "NumPy, project and sort", seconds(partial(numpy, x, y, None, None), 7))
     bare = library(Problem("", x, y), "value", {"n_projections": 100})
     report(case, ours, "our C++ library", seconds(bare, 7))

@@ -9,7 +9,7 @@ BATCH = 64
 
 
 def sorted_lines(points, count):
-    lines = peers.directions(count, points.shape[1]) @ points.T
+    lines = peers.directions(count, points.shape[1], np.random.default_rng(1)) @ points.T
     order = lines.argsort()
     return np.take_along_axis(lines, order, 1), order
 

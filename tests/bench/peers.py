@@ -78,15 +78,19 @@ def matched_cost(u, v, p):
     return (power(u.take(i, 1) - v.take(j, 1), p) @ mass).mean()
 
 
-def directions(count, dimension):
-    normal = np.random.default_rng(1).normal(size=(count, dimension))
+def directions(count, dimension, random):
+    normal = random.normal(size=(count, dimension))
     return normal / np.linalg.norm(normal, axis=1, keepdims=True)
 
 
 def sliced(dimension, p, count):
-    axes = directions(count, dimension)
+    """Each call draws its directions, as ours does, unless it is given them."""
+    random = np.random.default_rng(1)
+    axes = directions(count, dimension, random)
 
-    def numpy(x, y, a, b):
+    def numpy(x, y, a, b, axes=None):
+        if axes is None:
+            axes = directions(count, dimension, random)
         if a is None:
             u, v = axes @ x.T, axes @ y.T
             u.sort()
@@ -108,7 +112,7 @@ def sliced(dimension, p, count):
 
     return {
         "NumPy": numpy,
-        "POT": lambda *data: ot.sliced_wasserstein_distance(*data, p=p, projections=axes.T),
+        "POT": lambda *data: ot.sliced_wasserstein_distance(*data, count, p),
         "OTT-JAX": lambda *data: float(ott(*data)),
     }
 

@@ -1,6 +1,6 @@
 // The search against brute force, which uses no gradient and no start from the data.
 #include "distance/frame_search.hpp"
-#include "projection/frames.hpp"
+#include "projection/orthonormal.hpp"
 #include "support/fixtures.hpp"
 
 namespace pwinfer {

@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "core/power_sum.hpp"
-#include "distance/frame_cost.hpp"
+#include "distance/line_cost.hpp"
 #include "pwinfer/laws.hpp"
 #include "study/spaces.hpp"
 #include "support/fixtures.hpp"
@@ -78,7 +78,7 @@ TEST(FrameCost, GradientsMatchFiniteDifferences) {
     const Matrix points = samples.points / 12;
     const Matrix move = normal_matrix(points.rows(), k, stream);
     const double p = below(2, stream) == 0 ? 2 : 3.3;
-    const std::array costs{entropic_cost(samples.r, samples.s, p, 200),
+    const std::array costs{entropic_cost(samples.r, samples.s, p, 0.005, 1),
                            k == 1 ? std::make_unique<LineCost>(samples.r, samples.s, p)
                                   : simplex_cost(samples.r, samples.s, p)};
     on_every_target([&] {
