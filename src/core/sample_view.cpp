@@ -4,10 +4,18 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
 
 namespace pwinfer {
 namespace {
+
+Vector zeros(Index size) {
+  Vector vector(size);
+  prefer_huge_pages(vector.data(), sizeof(double) * size);
+  vector.setZero();
+  return vector;
+}
 
 void validate_weights(const Vector& weights, Index points, const char* side) {
   require(weights.size() == points, "the {} sample has {} points but {} weights", side, points,
@@ -64,9 +72,9 @@ class LexicographicSort {
   void split(const Run& run) {
     const Index size = run.end - run.begin;
     std::uint32_t* rows = order.data() + run.begin;
-    Vector values(size);
+    Vector values = zeros(size);
     for (Index i = 0; i < size; ++i) values[i] = points_(rows[i], run.column);
-    Vector ascending(size);
+    Vector ascending = zeros(size);
     Order moved = sort_order(span_of(values), span_of(ascending));
     for (std::uint32_t& row : moved) row = rows[row];
     std::ranges::copy(moved, rows);
@@ -96,17 +104,28 @@ SampleView SampleView::of(const Points& x, const Points& y, const Vector& x_weig
   if (x_weights.size() > 0) validate_weights(x_weights, x.rows(), "first");
   if (y_weights.size() > 0) validate_weights(y_weights, y.rows(), "second");
   const Index size = x.rows() + y.rows();
-  SampleView view{PointList(x, y), Vector::Zero(size), Vector::Zero(size)};
-  view.r.head(x.rows()) = x_weights.size() > 0 ? x_weights : Vector::Ones(x.rows());
-  view.s.tail(y.rows()) = y_weights.size() > 0 ? y_weights : Vector::Ones(y.rows());
+  SampleView view{PointList(x, y), zeros(size), zeros(size)};
+  view.r.head(x.rows()).setOnes();
+  view.s.tail(y.rows()).setOnes();
+  view.r.head(x_weights.size()) = x_weights;
+  view.s.tail(y_weights.size()) = y_weights;
   return view;
+}
+
+void SampleView::follow_memory() {
+  const Order before = points.follow_memory();
+  for (Vector* weights : {&r, &s}) {
+    Vector moved = zeros(weights->size());
+    for (Index i = 0; i < moved.size(); ++i) moved[i] = (*weights)[before[i]];
+    weights->swap(moved);
+  }
 }
 
 SampleView SampleView::merged() const {
   const LexicographicSort sort(points);
   const Index size = std::ranges::count(sort.repeats, 0);
   Order distinct(size);
-  SampleView result{{}, Vector::Zero(size), Vector::Zero(size)};
+  SampleView result{{}, zeros(size), zeros(size)};
   for (Index i = 0, point = -1; i < points.rows(); ++i) {
     point += 1 - sort.repeats[i];
     const Index row = distinct[point] = sort.order[i];

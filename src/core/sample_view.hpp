@@ -19,6 +19,9 @@ struct SampleView {
   /// With the points sorted and repeated ones merged, so that the order of the rows has no effect.
   [[nodiscard]] SampleView merged() const;
 
+  /// Puts the points in the order in which they lie, which is the fastest to read.
+  void follow_memory();
+
   [[nodiscard]] Samples copy() const { return {points.matrix(), r, s}; }
 };
 

@@ -54,7 +54,8 @@ Sampler::Sampler(const Vector& weights, Index size, bool replace) : size_(size),
   }
   single_ = tables_.add(positive);
   // A single draw without replacement is several times dearer than one with it.
-  if (size * (replace ? 1 : 6) > std::ssize(cells_) + 8) tabulate_bulk();
+  // So is one that misses the cache.
+  if (size * (replace && cells_.size() < 1 << 14 ? 1 : 6) > std::ssize(cells_) + 8) tabulate_bulk();
 }
 
 // The expected count of a bulk draw, for each unit of weight that is still there.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/buffer.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/sort.cpp"
 #include <hwy/foreach_target.h>
@@ -88,8 +90,7 @@ Order sort_order(std::span<const double> values, std::span<double> sorted, Order
   if (HWY_DYNAMIC_DISPATCH(sort_few)(values, sorted.data(), order.data())) return order;
   const std::uint64_t index_mask = std::bit_ceil(size) - 1;
   thread_local std::vector<std::uint64_t> buffer;
-  buffer.resize(size);
-  const std::span keys(buffer);
+  const std::span keys(room_for(buffer, std::ssize(values)), size);
   for (std::size_t i = 0; i < size; ++i) keys[i] = (ordered_bits(values[i]) & ~index_mask) | i;
   sorter()(keys.data(), size, hwy::SortAscending());
 

@@ -1,5 +1,7 @@
 #include "core/support.hpp"
 
+#include "core/memory.hpp"
+
 namespace pwinfer {
 
 Order occupied(const Eigen::Ref<const Batch>& mass, const Eigen::Ref<const Batch>& direction) {
@@ -17,7 +19,7 @@ Order occupied(const Eigen::Ref<const Batch>& mass, const Eigen::Ref<const Batch
 }
 
 Matrix rows_of(const Eigen::Ref<const Matrix>& matrix, const Order& rows) {
-  Matrix result(std::ssize(rows), matrix.cols());
+  Matrix result = large_matrix(std::ssize(rows), matrix.cols());
   for (Index j = 0; j < result.cols(); ++j) {
     for (Index i = 0; i < result.rows(); ++i) result(i, j) = matrix(rows[i], j);
   }

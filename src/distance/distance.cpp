@@ -1,7 +1,7 @@
 #include "pwinfer/distance.hpp"
 
 #include "core/require.hpp"
-#include "core/support.hpp"
+
 #include "distance/frame_search.hpp"
 #include "distance/in_place.hpp"
 #include "distance/integral.hpp"
@@ -118,14 +118,10 @@ std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceO
 
 Estimate distance(SampleView samples, const DistanceOptions& options, const Execution& execution) {
   validate(options, samples.points.cols());
-  Vector r = normalized(samples.r);
-  Vector s = normalized(samples.s);
-  if (ignores_order(samples.points, options)) {
-    const Order before = samples.points.follow_memory();
-    r = rows_of(r, before);
-    s = rows_of(s, before);
-  }
-  return prepare(samples.points, options)->estimate(r, s, execution);
+  samples.r /= samples.r.sum();
+  samples.s /= samples.s.sum();
+  if (ignores_order(samples.points, options)) samples.follow_memory();
+  return prepare(samples.points, options)->estimate(samples.r, samples.s, execution);
 }
 
 Estimate distance(const Samples& samples, const DistanceOptions& options,

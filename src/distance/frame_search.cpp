@@ -90,7 +90,9 @@ std::vector<Maximum> FrameSearch::ascend_all(const Vector& r, const Vector& s,
       if (retry == 50) throw SolverError("the search for the best frame did not converge");
       const double before = end.value;
       end = ascend(function, end.frame, tolerance, 400);
-      end.converged = end.converged || end.value <= before * (1 + std::max(tolerance, 1e-7));
+      end.converged =
+          end.converged ||
+          end.value <= before * (1 + std::max(tolerance, has_long_ridges() ? 1e-6 : 1e-7));
     }
   });
   return starts;
@@ -149,8 +151,13 @@ Maxima FrameSearch::search_with(const Vector& r, const Vector& s, const Effort& 
   std::vector<Maximum> finalists =
       highest_apart(ends, plan.finalists, is_regularized() ? 10 * std::sqrt(plan.rough) : 0.003);
   // Far lower maxima cannot win, and are kept as they are, as starts for nearby problems.
-  const auto lower = std::ranges::find_if(
-      finalists, [&](const Maximum& end) { return end.value < 0.97 * finalists[0].value; });
+  // Nor is it worth following one long ridge from several places.
+  const Maximum best = finalists[0];
+  const auto lower =
+      std::stable_partition(finalists.begin() + 1, finalists.end(), [&](const Maximum& end) {
+        return end.value >= 0.97 * best.value &&
+               (!has_long_ridges() || separation(end.frame, best.frame) > 0.3);
+      });
   std::vector<Maximum> all = ascend_all(r, s, {finalists.begin(), lower}, plan.fine, true);
   all.insert(all.end(), lower, finalists.end());
   Maxima maxima{highest_apart(std::move(all), plan.finalists, 1e-3), starts};

@@ -49,6 +49,9 @@ class FrameSearch {
   [[nodiscard]] bool sweeps() const {
     return projector_.dimension() == 2 && options_.k == 1 && !is_regularized();
   }
+  [[nodiscard]] bool has_long_ridges() const {
+    return projector_.dimension() > 16 && !is_regularized();
+  }
   [[nodiscard]] Effort effort(const Vector& r, const Vector& s) const;
   [[nodiscard]] Maxima search_with(const Vector& r, const Vector& s, const Effort& plan,
                                    const Execution& execution) const;

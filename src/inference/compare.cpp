@@ -39,10 +39,10 @@ void locate(Comparison& result, const DistanceOptions& options, const Execution&
   const Samples& data = result.frame_is_standardized ? rescaled : result.data.samples;
   result.frame = result.estimate.frame;
   if (result.frame.size() == 0) {
-    result.frame =
-        distance(data, {.name = DistanceName::max_sliced, .p = options.p, .seed = options.seed},
-                 execution)
-            .frame;
+    DistanceOptions line{.name = DistanceName::max_sliced, .p = options.p, .seed = options.seed};
+    // Large samples have few local maxima, and loadings need few digits.
+    if (data.points.rows() > 1000 && data.points.cols() > 2) line.search = Search::quick;
+    result.frame = distance(data, line, execution).frame;
   }
   result.positions = data.points * result.frame.col(0);
 }

@@ -1,3 +1,4 @@
+#include "core/memory.hpp"
 #include "inference/observed.hpp"
 #include "inference/pair_sampler.hpp"
 #include "inference/replications.hpp"
@@ -20,8 +21,10 @@ Matrix end_derivatives(const Distance& distance, const Observed& observed, Draws
   const PairSampler sampler(observed.r, observed.s, observed.sizes, draws.seed);
   const auto compute = [&](Index first, Index count) {
     const BatchPair resamples = sampler.frequencies(first, count);
-    Batch g = resamples.r.colwise() - observed.r;
-    Batch h = resamples.s.colwise() - observed.s;
+    Batch g = large_matrix(distance.size(), count);
+    Batch h = large_matrix(distance.size(), count);
+    g = resamples.r.colwise() - observed.r;
+    h = resamples.s.colwise() - observed.s;
     Matrix ends(count, 2);
     ends.col(0) = distance.derivatives(observed.r, observed.s, g, h);
     g = -g;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
 #include "core/sort.hpp"
 #include "inference/pair_sampler.hpp"
@@ -46,8 +47,8 @@ BlockFunction limit_blocks(const Distance& distance, const Vector& r, const Vect
           centre = centre_of(distance, r, s)](Index first, Index count) -> Matrix {
     const Vector root_r = r.cwiseSqrt();
     const Vector root_s = s.cwiseSqrt();
-    Batch g(r.size(), count);
-    Batch h(r.size(), count);
+    Batch g = large_matrix(r.size(), count);
+    Batch h = large_matrix(r.size(), count);
     for (Index b = 0; b < count; ++b) {
       Stream stream(key, first + b);
       multinomial_gaussian(root_r, stream, g.col(b));

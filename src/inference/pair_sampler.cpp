@@ -1,5 +1,7 @@
 #include "inference/pair_sampler.hpp"
 
+#include "core/memory.hpp"
+
 namespace pwinfer {
 
 PairSampler::PairSampler(const Vector& r, const Vector& s, Sizes sizes, std::uint64_t seed)
@@ -11,7 +13,7 @@ PairSampler::PairSampler(const Vector& r, const Vector& s, Sizes sizes, std::uin
       spare_key_(key_.with("spare")) {}
 
 BatchPair PairSampler::counts(Index first, Index count) const {
-  BatchPair pair{Batch(points_, count), Batch(points_, count)};
+  BatchPair pair{large_matrix(points_, count), large_matrix(points_, count)};
   for (Index b = 0; b < count; ++b) {
     Stream stream(key_, first + b);
     Stream spare(spare_key_, first + b);

@@ -1,3 +1,4 @@
+#include "core/memory.hpp"
 #include "core/sampler.hpp"
 #include "core/sort.hpp"
 #include "inference/observed.hpp"
@@ -36,8 +37,8 @@ TestResult permutation_test(const Distance& distance, const Samples& samples, Dr
   const Key key(draws.seed, "permutations");
   const Key spare_key = key.with("spare");
   const auto permute = [&](Index first, Index count) -> Matrix {
-    Batch part(pooled.size(), count);
-    Batch rest(pooled.size(), count);
+    Batch part = large_matrix(pooled.size(), count);
+    Batch rest = large_matrix(pooled.size(), count);
     for (Index b = 0; b < count; ++b) {
       Stream stream(key, first + b);
       Stream spare(spare_key, first + b);

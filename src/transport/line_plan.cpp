@@ -133,12 +133,16 @@ double LinePlan::value() {
   return cost.root(p_);
 }
 
-void LinePlan::add_gradient(Eigen::Ref<Vector> gradient) const {
+void LinePlan::add_gradient(Eigen::Ref<Vector> gradient) {
   for (int i = 0; i < 2; ++i) {
-    const Side& side = sides_[i];
+    Side& side = sides_[i];
+    // In three steps, of which only one jumps about in memory.
+    Vector& by_rank = side.sorted.setZero();
+    for (Index k = 0; k < moves_; ++k) by_rank[ranks_[i][k]] += pulls_[k];
+    Vector& by_entry = side.positions;
+    for (Index k = 0; k < by_rank.size(); ++k) by_entry[side.order[k]] = by_rank[k];
     const double factor = i == 0 ? factor_ : -factor_;
-    for (Index k = 0; k < moves_; ++k)
-      gradient[side.points[side.order[ranks_[i][k]]]] += factor * pulls_[k];
+    for (Index k = 0; k < by_entry.size(); ++k) gradient[side.points[k]] += factor * by_entry[k];
   }
 }
 

@@ -17,7 +17,7 @@ class LinePlan {
   double value_at(const Eigen::Ref<const Vector>& positions);
 
   /// Adds the gradient of the last result in the positions.
-  void add_gradient(Eigen::Ref<Vector> gradient) const;
+  void add_gradient(Eigen::Ref<Vector> gradient);
 
  private:
   // The points with mass, or one entry for each observation.

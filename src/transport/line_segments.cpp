@@ -56,27 +56,9 @@ struct Ranked {
     total = size;
   }
 
-  // The other sample's observations just below and just above the level after each point.
-  void find_partners(const Ranked& other) {
-    const Index size = std::ssize(ranks) - lanes;
-    double* low = room_for(below, size + lanes);
-    double* high = room_for(above, size + lanes);
-    const double* partners = other.observations.data();
-    const Vec ratio = splat(static_cast<double>(other.total) / static_cast<double>(total));
-    // Adding a half and then rounding finds the next observation up.
-    const double half_step = 0.5 / static_cast<double>(total);
-    for (Index i = 0; i < size; i += lanes) {
-      const Vec rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &ranks[i]));
-      store(look_up(partners, hn::MulAdd(rank, ratio, splat(0.5 - half_step))), low + i);
-      store(look_up(partners, hn::MulAdd(rank, ratio, splat(0.5 + half_step))), high + i);
-    }
-  }
-
   Index total = 0;
   Buffer observations;
   Ranks ranks;  // the number of observations up to each point
-  Buffer below;
-  Buffer above;
 };
 
 using RankedPair = std::array<Ranked, 2>;
@@ -87,24 +69,35 @@ void rank_pair(const std::array<Counts, 2>& counts, Index b,
   for (int side = 0; side < 2; ++side) {
     pair[side].expand(supports[side], column, counts[side].column(b), counts[side].total);
   }
-  for (int side = 0; side < 2; ++side) pair[side].find_partners(pair[1 - side]);
 }
 
 // One side's part of the derivative. The padding's ranks do not change, so it adds nothing.
 template <class Power>
-double side_slope(Power power, const double* positions, const Ranked& from, const Ranked& to,
-                  const double* wanted) {
+double side_slope(Power power, const double* positions, const RankedPair& from,
+                  const RankedPair& to, int side) {
+  const auto total = static_cast<double>(from[side].total);
+  const Vec ratio = splat(static_cast<double>(from[1 - side].total) / total);
+  // These offsets round a level to the other sample's observation just below it, or just above.
+  const Vec below = splat(0.5 - 0.5 / total);
+  const Vec above = splat(0.5 + 0.5 / total);
+  // Where both pairs tie, the first side steps first.
+  const Vec tie_break = side == 0 ? below : above;
+  const double* partners = from[1 - side].observations.data();
+  const double* later_partners = to[1 - side].observations.data();
+  const std::span ranks(from[side].ranks);
+  const std::span later_ranks(to[side].ranks);
   Vec sum = splat(0);
-  for (Index i = 0; i + lanes < std::ssize(from.ranks); i += lanes) {
-    const Vec partner =
-        hn::Min(hn::Max(load(wanted + i), load(&from.below[i])), load(&from.above[i]));
-    const Vec crossing = hn::PromoteTo(
-        tag, hn::Sub(hn::LoadU(rank_tag, &to.ranks[i]), hn::LoadU(rank_tag, &from.ranks[i])));
+  for (Index i = 0; i + lanes < std::ssize(ranks); i += lanes) {
+    const Vec rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &ranks[i]));
+    const Vec later_rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &later_ranks[i]));
+    const Vec partner = hn::Clamp(look_up(later_partners, hn::MulAdd(later_rank, ratio, tie_break)),
+                                  look_up(partners, hn::MulAdd(rank, ratio, below)),
+                                  look_up(partners, hn::MulAdd(rank, ratio, above)));
     const Vec saving = hn::Sub(power(hn::Sub(load(positions + i), partner)),
                                power(hn::Sub(load(positions + i + 1), partner)));
-    sum = hn::MulAdd(crossing, saving, sum);
+    sum = hn::MulAdd(hn::Sub(later_rank, rank), saving, sum);
   }
-  return sum_of(sum) / static_cast<double>(from.total);
+  return sum_of(sum) / total;
 }
 
 }  // namespace
@@ -116,12 +109,9 @@ void segment_slopes(const Segments& segments, const std::array<UsedPoints, 2>& s
   for (Index b = 0; b < std::ssize(sums); ++b) {
     rank_pair(segments.from, b, supports, column, from);
     rank_pair(segments.to, b, supports, column, to);
-    // Where both pairs tie, the first side steps first.
     const double slope = with_power(p, [&](auto power) {
-      return side_slope(power, &supports[0].positions(0, column), from[0], to[0],
-                        to[0].below.data()) +
-             side_slope(power, &supports[1].positions(0, column), from[1], to[1],
-                        to[1].above.data());
+      return side_slope(power, &supports[0].positions(0, column), from, to, 0) +
+             side_slope(power, &supports[1].positions(0, column), from, to, 1);
     });
     sums[b].add({weight * slope}, p);
   }
