@@ -62,7 +62,9 @@ void add_distance_options(CLI::App& app, Arguments& arguments) {
       ->check(CLI::Range(Index{1}, limits::projections));
   app.add_option("--projections", arguments.projections,
                  "A table with one frame a row and an optional column weight");
-  app.add_option("--seed", distance.seed, "The random seed")->capture_default_str();
+  app.add_option("--seed", distance.seed, "The random seed")
+      ->capture_default_str()
+      ->check(CLI::NonNegativeNumber);
   app.add_flag("--json", arguments.json, "Print one JSON object");
 }
 

@@ -9,6 +9,9 @@ namespace pwinfer {
 namespace {
 
 Request read_request(const Arguments& arguments, const Ranks& ranks) {
+  // Mistaken options should not wait for large files.
+  validate(arguments.options.distance, arguments.options.distance.k);
+  validate(arguments.options.inference, arguments.options.distance);
   Request request{read_input(arguments.input, ranks), arguments.options,
                   !arguments.input.weights.empty()};
   DistanceOptions& distance = request.options.distance;

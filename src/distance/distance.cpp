@@ -91,8 +91,9 @@ void validate(const DistanceOptions& options, Index dimension) {
   const std::string name = name_of(options.name);
   const bool is_integral =
       options.name == DistanceName::sliced || options.name == DistanceName::iprw;
-  require(options.k >= 1 && options.k <= dimension, "k must be from 1 to the dimension, {}, not {}",
-          dimension, options.k);
+  require(options.k >= 1, "k must be at least 1, not {}", options.k);
+  require(options.k <= dimension, "k must be from 1 to the dimension, {}, not {}", dimension,
+          options.k);
   require(options.k == 1 || options.name == DistanceName::iprw || options.name == DistanceName::prw,
           "k applies to iprw and prw, not to {}", name);
   require(options.lambda >= 0 && std::isfinite(options.lambda),

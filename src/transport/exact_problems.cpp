@@ -1,5 +1,6 @@
 #include "transport/exact_problems.hpp"
 
+#include "transport/closure.hpp"
 #include "transport/exact_transport.hpp"
 
 namespace pwinfer {
@@ -25,6 +26,11 @@ Vector ExactProblems::roots(const Eigen::Ref<const Matrix>& points) const {
 
 void ExactProblems::solve(const Eigen::Ref<const Matrix>& points, std::span<PowerSum> sums) const {
   const Matrix x = rows_of(points, rows_);
+  const bool is_null =
+      g_.size() > 0 && r_.cols() == 1 && rows_ == columns_ && r_ == s_ && r_.minCoeff() > 0;
+  // The shortest paths take N^3 steps, which only a batch on a small space repays.
+  if (is_null && (p_ == 1 || x.rows() <= 16 * count()))
+    return add_null_slopes(x, p_, g_ - h_, sums);
   const Matrix y = rows_of(points, columns_);
   ExactTransport transport(p_);
   if (!shares_cells_) {

@@ -43,6 +43,11 @@ Staircase climb(const Marginal& side, Index column, Buffer& buffer) {
   double change = 0;
   Index size = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
+    if (points.size() > 8192) {
+      const Index ahead = points[std::min(i + 48, points.size() - 1)];
+      __builtin_prefetch(side.mass + ahead);
+      if constexpr (Derivative) __builtin_prefetch(side.direction + ahead);
+    }
     const double* mass = side.mass + points[i];
     if constexpr (Derivative) stairs.change[size] = change += side.direction[points[i]];
     stairs.level[size] = level += *mass;

@@ -46,10 +46,19 @@ HWY_INLINE void offer_columns(const PaddedMatrix& costs, std::span<const int> ro
 
 }  // namespace
 
-Cheapest scan_row(const double* costs, const double* potentials, Index stride) {
+Cheapest scan_row(const double* costs, const double* potentials, Index stride,
+                  Shortlist* shortlist) {
   Least least{splat(HUGE_VAL), splat(0)};
   for (Index j = 0; j < stride; j += lanes)
     least.offer(hn::Sub(load(costs + j), load(potentials + j)), j);
+  if (shortlist != nullptr) {
+    std::array<double, lanes> columns;
+    store(hn::Add(least.start, hn::Iota(tag, 0)), columns.data());
+    for (std::size_t i = 0; i < shortlist->columns.size(); ++i) {
+      shortlist->columns[i] = static_cast<int>(columns[i % lanes]);
+      shortlist->costs[i] = costs[shortlist->columns[i]];
+    }
+  }
   return least.result();
 }
 
@@ -73,8 +82,20 @@ namespace pwinfer {
 HWY_EXPORT(scan_row);
 HWY_EXPORT(scan_rows);
 
-Cheapest cheapest_in_row(const double* costs, const double* potentials, Index stride) {
-  return HWY_DYNAMIC_DISPATCH(scan_row)(costs, potentials, stride);
+Cheapest cheapest_in_row(const double* costs, const double* potentials, Index stride,
+                         Shortlist* shortlist) {
+  return HWY_DYNAMIC_DISPATCH(scan_row)(costs, potentials, stride, shortlist);
+}
+
+Cheapest cheapest_in(const Shortlist& shortlist, const double* potentials) {
+  Cheapest best{0, HUGE_VAL};
+  for (std::size_t i = 0; i < shortlist.columns.size(); ++i) {
+    const double cost = shortlist.costs[i] - potentials[shortlist.columns[i]];
+    best.column +=
+        static_cast<int>(cost < best.reduced_cost) * (shortlist.columns[i] - best.column);
+    best.reduced_cost = std::min(best.reduced_cost, cost);
+  }
+  return best;
 }
 
 Cheapest cheapest_in_rows(const PaddedMatrix& costs, std::span<const int> rows,

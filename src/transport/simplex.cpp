@@ -142,21 +142,42 @@ void NetworkSimplex::set_potentials() {
 
 void NetworkSimplex::run_primal() {
   Index budget = pivots_per_node * basis.tree.nodes();
-  for (bool improved = true; improved;) {
+  double noise = 0;
+  // Costs that outgrow the cache are slow to scan, so each scan leaves a shortlist for three more
+  // sweeps. Their pivots are dear too, so it pays to choose among several rows.
+  const bool is_large = rows() * costs_.stride() > 1 << 19;
+  const Index block = is_large ? 4 : 1;
+  const auto sweep = [&](auto cheapest) {
+    const Index before = budget;
+    for (int first = 0; first < rows(); first += block) {
+      Cheapest best{0, -noise};
+      int best_row = -1;
+      for (int row = first; row < std::min<Index>(first + block, rows()); ++row) {
+        const auto [j, cost] = cheapest(row);
+        if (cost - basis.u[row] >= best.reduced_cost || basis.tree.parent[row] == rows() + j ||
+            basis.tree.parent[rows() + j] == row)
+          continue;
+        best = {j, cost - basis.u[row]};
+        best_row = row;
+      }
+      if (best_row < 0) continue;
+      if (--budget < 0) give_up();
+      primal_pivot(best_row, rows() + best.column, best.reduced_cost);
+    }
+    return budget < before;
+  };
+  std::vector<Shortlist> shortlists(is_large ? rows() : 0);
+  const auto in_full = [&](int row) {
+    return cheapest_in_row(costs_.row(row), basis.v.data(), costs_.stride(),
+                           is_large ? &shortlists[row] : nullptr);
+  };
+  const auto in_short = [&](int row) { return cheapest_in(shortlists[row], basis.v.data()); };
+  for (;;) {
     // Each round starts from fresh potentials, so the last one proves optimality without drift.
     set_potentials();
-    const double noise = 4e-15 * std::max(costs_.largest, basis.u.lpNorm<Eigen::Infinity>());
-    improved = false;
-    for (int row = 0; row < rows(); ++row) {
-      const Cheapest best = cheapest_in_row(costs_.row(row), basis.v.data(), costs_.stride());
-      const double reduced_cost = best.reduced_cost - basis.u[row];
-      const int column = rows() + best.column;
-      if (reduced_cost >= -noise || basis.tree.parent[row] == column ||
-          basis.tree.parent[column] == row)
-        continue;
-      if (--budget < 0) give_up();
-      primal_pivot(row, column, reduced_cost);
-      improved = true;
+    noise = 4e-15 * std::max(costs_.largest, basis.u.lpNorm<Eigen::Infinity>());
+    if (!sweep(in_full)) return;
+    for (int again = 0; is_large && again < 3 && sweep(in_short); ++again) {
     }
   }
 }

@@ -9,12 +9,13 @@ import comparison
 import exact
 import interfaces
 import regularised
+import sizes
 import sliced
 import survey
 
 BENCHMARKS = {
     work.__name__: work
-    for module in (survey, sliced, comparison, regularised, exact, interfaces, cluster)
+    for module in (survey, sliced, comparison, regularised, exact, interfaces, cluster, sizes)
     for work in module.BENCHMARKS
 }
 

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "support/fixtures.hpp"
 
 namespace pwinfer {
@@ -11,6 +13,31 @@ TEST(Samples, PoolSortsAndMergesRepeats) {
   EXPECT_EQ(pooled.s, vec({4, 3, 0}));
 }
 
+TEST(Samples, PoolEqualsAMapOfTheRowsInEitherLayout) {
+  for_all(100, [](Stream& stream) {
+    const Index dimension = 1 + below(5, stream);
+    const Index levels = 1 + below(6, stream);
+    std::array<Matrix, 2> sides;
+    std::map<std::vector<double>, std::array<double, 2>> expected;
+    for (int side = 0; side < 2; ++side) {
+      sides[side].resize(1 + below(300, stream), dimension);
+      for (auto row : sides[side].rowwise()) {
+        for (double& entry : row) entry = static_cast<double>(below(levels, stream));
+        expected[{row.begin(), row.end()}][side] += 1;
+      }
+    }
+    const Matrix transposed = sides[0].transpose();
+    for (const Samples& pooled : {pool(sides[0], sides[1]), pool(as_rows(transposed), sides[1])}) {
+      ASSERT_EQ(pooled.points.rows(), std::ssize(expected));
+      for (Index i = 0; const auto& [point, counts] : expected) {
+        EXPECT_TRUE(std::equal(point.begin(), point.end(), pooled.points.row(i).begin()));
+        EXPECT_EQ((std::array{pooled.r[i], pooled.s[i]}), counts);
+        ++i;
+      }
+    }
+  });
+}
+
 TEST(Samples, RefuseBadInput) {
   const Vector points = vec({0, 1, 2, 3});
   const Vector ones = Vector::Ones(4);
@@ -19,6 +46,7 @@ TEST(Samples, RefuseBadInput) {
   EXPECT_THAT([&] { validate({points, ones, 0 * ones}); }, refuses("all zero"));
   EXPECT_THAT([&] { validate({vec({0, 1, NAN, 3}), ones, ones}); }, refuses("finite"));
   EXPECT_THAT([&] { validate({vec({0, 1, HUGE_VAL, 3}), ones, ones}); }, refuses("finite"));
+  EXPECT_THAT([&] { pool(as_rows(Matrix{{0, NAN}, {1, 2}}), Matrix{{1, 2}}); }, refuses("finite"));
   EXPECT_THAT([&] { pool(points, Matrix{{1, 2}}); }, refuses("1 and 2 coordinates"));
 }
 

@@ -51,6 +51,26 @@ TEST(Wasserstein, EqualsTheLineSolverOnCollinearPointsAtAnyScale) {
   });
 }
 
+TEST(Wasserstein, LargeProblemsInManyDimensionsEqualTheLinearProgramme) {
+  for (const auto& [size, dimension] : {std::pair{750, 3}, {13, 20'000}, {90, 700}}) {
+    Stream stream(Key(1, "large"), size);
+    const Matrix x = (3 * normal_matrix(size, dimension, stream)).array().round();
+    const Matrix y = (3 * normal_matrix(size + 1, dimension, stream)).array().round();
+    const Matrix costs =
+        ((-2 * x * y.transpose()).colwise() + x.rowwise().squaredNorm()).rowwise() +
+        y.rowwise().squaredNorm().transpose();
+    const Vector r = random_counts(size, 9000, stream);
+    const Vector s = random_counts(size + 1, 9000, stream);
+    Samples samples{Matrix(2 * size + 1, dimension), Vector::Zero(2 * size + 1),
+                    Vector::Zero(2 * size + 1)};
+    samples.points << x, y;
+    samples.r.head(size) = r;
+    samples.s.tail(size + 1) = s;
+    const double expected = std::sqrt(lp_cost(r, s, costs) / 9000);
+    on_every_target([&] { EXPECT_NEAR(wasserstein(samples, 2), expected, 1e-11 * expected); });
+  }
+}
+
 TEST(Wasserstein, BatchesEqualTheLinearProgramme) {
   for_all(60, [](Stream& stream) {
     const Matrix points = 3 * grid_points(4);
@@ -70,6 +90,11 @@ TEST(Wasserstein, BatchesEqualTheLinearProgramme) {
                 lp_cost(r.col(4), s.col(4), costs) / n, 1e-12);
     EXPECT_NEAR(signed_power(distance->derivatives(r / n, s / n, r_end - r, s_end - s)[4], 2),
                 lp_slope(r.col(4), s.col(4), (r_end - r).col(4), (s_end - s).col(4), costs), 1e-9);
+    const Vector full = r.col(0).array() + 1;
+    const Vector null =
+        distance->derivatives(normalized(full), normalized(full), r_end - r, s_end - s);
+    EXPECT_NEAR(signed_power(null[4], 2),
+                lp_slope(full, full, (r_end - r).col(4), (s_end - s).col(4), costs), 1e-9);
   });
 }
 

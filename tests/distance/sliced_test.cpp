@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "projection/orthonormal.hpp"
 #include "pwinfer/distance.hpp"
 #include "study/spaces.hpp"
 #include "support/fixtures.hpp"
@@ -119,6 +120,32 @@ TEST(Sliced, RefusesBadOptions) {
   EXPECT_THAT([&] { distance(samples, {.p = NAN}); }, refuses("p must be"));
   EXPECT_THAT([&] { distance(samples, {.projections = Matrix{{1, 0, 0}}}); }, refuses("3 numbers"));
   EXPECT_THAT([&] { distance(samples, {.projections = Matrix{{0, 0}}}); }, refuses("not zero"));
+}
+
+TEST(Sliced, LargeCloudsGiveTheSameBitsInAnyOrderAndLayout) {
+  for_all(6, [](Stream& stream) {
+    const Index dimension = 2 + below(3, stream);
+    const Matrix x = normal_matrix(1500, dimension, stream).replicate(1 + below(2, stream), 1);
+    const Matrix y = normal_matrix(1000, dimension, stream).array() + 0.5;
+    const DistanceOptions options{.p = 1.5, .n_projections = 12};
+    const Samples pooled = pool(x, y);
+    const double value = distance(pooled, options).value;
+    const Matrix reversed = x.colwise().reverse().transpose();
+    EXPECT_EQ(distance(as_rows(reversed), y, options).value, value);
+    EXPECT_NEAR(
+        prepare_distance(pooled.points, options)->value(normalized(pooled.r), normalized(pooled.s)),
+        value, 1e-12);
+  });
+}
+
+TEST(Sliced, RandomBasesAreOrthonormal) {
+  for_all(40, [](Stream& stream) {
+    const Index dimension = 1 + below(70, stream);
+    on_every_target([&] {
+      const Matrix basis = random_frame(dimension, dimension, stream);
+      EXPECT_TRUE((basis.transpose() * basis).isIdentity(1e-11));
+    });
+  });
 }
 
 }  // namespace

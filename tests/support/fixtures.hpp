@@ -14,6 +14,12 @@ inline Vector vec(std::initializer_list<double> values) {
   return Eigen::Map<const Vector>(values.begin(), std::ssize(values));
 }
 
+/// The columns of a matrix as points in row-major order.
+inline auto as_rows(const Matrix& columns) {
+  return Eigen::Map<const Matrix, 0, Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>>(
+      columns.data(), columns.cols(), columns.rows(), {1, columns.rows()});
+}
+
 inline Index below(Index bound, Stream& stream) { return stream() % bound; }
 
 /// `total` observations thrown into `size` cells.
