@@ -58,6 +58,14 @@ struct Estimate {
   Index agreeing_starts = 0;  ///< those that reached the value
 };
 
+/// Pairs of samples that are drawn on demand, so that a distance may hold many in little memory.
+struct Resamples {
+  Index count = 0;
+  Sizes sizes;
+  /// Writes the counts of pair b. It must be a pure function.
+  std::function<void(Index b, Eigen::Ref<Vector> r, Eigen::Ref<Vector> s)> draw;
+};
+
 /// A distance W, prepared for one space. All inference is written against this interface.
 ///
 /// Weights are probability vectors. Results are lengths, not p-th powers, so that no order
@@ -92,6 +100,14 @@ class Distance {
   /// to zero and take no mass from an empty cell.
   [[nodiscard]] Vector derivatives(const Batch& r, const Batch& s, const Batch& g,
                                    const Batch& h) const;
+
+  /// The `values` of resamples.
+  [[nodiscard]] virtual Vector resampled_values(const Resamples& resamples) const;
+
+  /// The `derivatives` along the segment from (r, s) to each resample, taken inside it: at its
+  /// start in one column, and at its end in the next.
+  [[nodiscard]] virtual Matrix end_derivatives(const Vector& r, const Vector& s,
+                                               const Resamples& resamples) const;
 
   /// W(r, s) with its error. An automatic number of frames is raised until the error is small.
   [[nodiscard]] Estimate estimate(const Vector& r, const Vector& s,

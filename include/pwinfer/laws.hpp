@@ -8,16 +8,6 @@
 
 namespace pwinfer {
 
-struct Sizes {
-  Index n = 0;
-  Index m = 0;
-
-  /// m / (n + m), the first sample's share of the limit's variance.
-  [[nodiscard]] double delta() const { return static_cast<double>(m) / static_cast<double>(n + m); }
-  /// a = nm / (n + m).
-  [[nodiscard]] double effective() const { return static_cast<double>(n) * delta(); }
-};
-
 /// Throws an InputError unless both sizes are from 1 to the limit.
 void validate(Sizes sizes);
 

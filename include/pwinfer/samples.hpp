@@ -11,6 +11,16 @@ struct Samples {
   Vector s;
 };
 
+struct Sizes {
+  Index n = 0;
+  Index m = 0;
+
+  /// m / (n + m), the first sample's share of the limit's variance.
+  [[nodiscard]] double delta() const { return static_cast<double>(m) / static_cast<double>(n + m); }
+  /// a = nm / (n + m).
+  [[nodiscard]] double effective() const { return static_cast<double>(n) * delta(); }
+};
+
 /// Throws an InputError unless the points are finite and within the limits, each has one finite,
 /// non-negative weight on each side, and both sides have some mass.
 void validate(const Samples& samples);

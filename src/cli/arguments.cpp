@@ -64,7 +64,9 @@ void add_distance_options(CLI::App& app, Arguments& arguments) {
                  "A table with one frame a row and an optional column weight");
   app.add_option("--seed", distance.seed, "The random seed")
       ->capture_default_str()
-      ->check(CLI::NonNegativeNumber);
+      ->check([](const std::string& text) {
+        return text.starts_with('-') ? "it cannot be negative" : "";
+      });
   app.add_flag("--json", arguments.json, "Print one JSON object");
 }
 

@@ -46,11 +46,14 @@ Vector solve_each(Index count, const std::function<double(Index)>& solve) {
   return results;
 }
 
+Index batch_size(Index points) {
+  constexpr Index batch_entries = Index{1} << 23;
+  return points <= 256 ? 128
+                       : std::clamp<Index>(batch_entries / points, 4, points <= 8192 ? 64 : 32);
+}
+
 Blocks blocks_for(Index replications, Index points, Index outputs) {
-  constexpr Index batch_entries = Index{1} << 24;
-  const Index size =
-      points <= 256 ? 128 : std::clamp<Index>(batch_entries / points, 4, points <= 8192 ? 64 : 32);
-  return {replications, size, outputs, points <= 1 << 14};
+  return {replications, points <= 256 ? 128 : 64, outputs, points <= 1 << 14};
 }
 
 Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& compute) {

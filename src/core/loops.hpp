@@ -28,7 +28,10 @@ struct Blocks {
   }
 };
 
-/// Blocks that fill the SIMD lanes, and keep a batch on a space of `points` points small.
+/// How many columns fill the SIMD lanes, and keep a Batch on that many points small.
+Index batch_size(Index points);
+
+/// Blocks that are large enough to repay sorting the points.
 Blocks blocks_for(Index replications, Index points, Index outputs = 1);
 
 /// Computes `count` replications from `first`, a row for each. It must be a pure function.

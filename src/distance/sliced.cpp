@@ -2,7 +2,9 @@
 
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
+#include "transport/line_observations.hpp"
 #include "transport/line_problems.hpp"
+#include "transport/line_segments.hpp"
 
 namespace pwinfer {
 namespace {
@@ -17,23 +19,68 @@ class Sliced final : public Integral {
  public:
   using Integral::Integral;
 
+  [[nodiscard]] Vector resampled_values(const Resamples& resamples) const override {
+    std::optional<CountPair> counts = tally(resamples);
+    if (!counts) return Distance::resampled_values(resamples);
+    const ObservationBatch batch(*std::exchange(counts, std::nullopt));
+    return over_lines(resamples.count, false,
+                      [&](Lines lines, Sums sums) { batch.add_costs(lines, p(), sums); });
+  }
+
+  [[nodiscard]] Matrix end_derivatives(const Vector& r, const Vector& s,
+                                       const Resamples& resamples) const override {
+    check(r, s);
+    std::optional<Counts> first = Counts::of(r, resamples.sizes.n);
+    std::optional<Counts> second = Counts::of(s, resamples.sizes.m);
+    std::optional<CountPair> counts = first && second ? tally(resamples) : std::nullopt;
+    if (!counts) return Distance::end_derivatives(r, s, resamples);
+    const Segments segments({std::move(*first), std::move(*second)}, std::move(*counts));
+    return over_lines(2 * resamples.count, false,
+                      [&](Lines lines, Sums sums) { segments.add_slopes(lines, p(), sums); })
+        .reshaped(resamples.count, 2);
+  }
+
  private:
-  [[nodiscard]] Vector compute(const Batch& r, const Batch& s, const Batch& g,
-                               const Batch& h) const override {
-    const LineProblems problems(p(), frames().width, r, s, g, h);
-    if (problems.count() > 1) {
+  using Lines = std::span<const Line>;
+
+  // The resamples as bytes, where they fit and matching by rank is the fastest way.
+  [[nodiscard]] std::optional<CountPair> tally(const Resamples& resamples) const {
+    if (!LineProblems::is_faster_by_rank(size(), frames().width, p())) return std::nullopt;
+    std::optional<Counts> first = Counts::with_room(size(), resamples.sizes.n, resamples.count);
+    std::optional<Counts> second = Counts::with_room(size(), resamples.sizes.m, resamples.count);
+    if (!first || !second) return std::nullopt;
+    Vector r(size());
+    Vector s(size());
+    for (Index b = 0; b < resamples.count; ++b) {
+      resamples.draw(b, r, s);
+      if (!first->set(b, r) || !second->set(b, s)) return std::nullopt;
+    }
+    return CountPair{std::move(*first), std::move(*second)};
+  }
+
+  // The rooted averages of the `count` sums that `solve` adds to.
+  [[nodiscard]] Vector over_lines(Index count, bool needs_tables,
+                                  const std::function<void(Lines, Sums)>& solve) const {
+    if (count > 1) {
       std::call_once(keeping_, [this] { keep_lines(); });
       if (!kept_.empty()) {
-        return average_groups(problems.count(), [&](Index first, Index size, Sums sums) {
-          problems.solve(std::span(kept_).subspan(first, size), sums);
+        return average_groups(count, [&](Index first, Index size, Sums sums) {
+          solve(std::span(kept_).subspan(first, size), sums);
         });
       }
     }
-    return average(problems.count(), [&](const View& view, Sums sums) {
+    return average(count, [&](const View& view, Sums sums) {
       Line line(view.points, view.weights);
-      if (problems.needs_tables()) LineProblems::prepare(line, p());
-      problems.solve({&line, 1}, sums);
+      if (needs_tables) LineProblems::prepare(line, p());
+      solve({&line, 1}, sums);
     });
+  }
+
+  [[nodiscard]] Vector compute(const Batch& r, const Batch& s, const Batch& g,
+                               const Batch& h) const override {
+    const LineProblems problems(p(), frames().width, r, s, g, h);
+    return over_lines(problems.count(), problems.needs_tables(),
+                      [&](Lines lines, Sums sums) { problems.solve(lines, sums); });
   }
 
   [[nodiscard]] Estimate compute_estimate(const Vector& r, const Vector& s,

@@ -56,7 +56,9 @@ Comparison compare(const SampleView& samples, const CompareOptions& options,
   validate(inference, options.distance);
   if (!options.preparation.sizes) sizes_of(samples.r, samples.s);
   Comparison result{prepare_samples(samples, options.preparation, options.distance.p)};
-  const Samples counts = with_sizes(result.data.samples, options.preparation.sizes);
+  const auto& sizes = options.preparation.sizes;
+  const Samples rounded = sizes ? with_sizes(result.data.samples, sizes) : Samples();
+  const Samples& counts = sizes ? rounded : result.data.samples;
   result.sizes = sizes_of(counts.r, counts.s);
   require(inference.test != TestMethod::limit || !is_mostly_singletons(counts),
           "the limit test needs well-filled cells, but most points occur once; use the "

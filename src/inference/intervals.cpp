@@ -1,4 +1,3 @@
-#include "core/memory.hpp"
 #include "inference/observed.hpp"
 #include "inference/pair_sampler.hpp"
 #include "inference/replications.hpp"
@@ -20,17 +19,7 @@ Matrix end_derivatives(const Distance& distance, const Observed& observed, Draws
                        const Execution& execution) {
   const PairSampler sampler(observed.r, observed.s, observed.sizes, draws.seed);
   const auto compute = [&](Index first, Index count) {
-    const BatchPair resamples = sampler.frequencies(first, count);
-    Batch g = large_matrix(distance.size(), count);
-    Batch h = large_matrix(distance.size(), count);
-    g = resamples.r.colwise() - observed.r;
-    h = resamples.s.colwise() - observed.s;
-    Matrix ends(count, 2);
-    ends.col(0) = distance.derivatives(observed.r, observed.s, g, h);
-    g = -g;
-    h = -h;
-    ends.col(1) = -distance.derivatives(resamples.r, resamples.s, g, h);
-    return ends;
+    return distance.end_derivatives(observed.r, observed.s, sampler.resamples(first, count));
   };
   return replicate(distance, draws.count, execution, compute, 2);
 }

@@ -35,8 +35,8 @@ BlockFunction finite_sample_blocks(const Distance& distance, const Vector& r, co
   const double scale = std::pow(sizes.effective(), centre ? 0.5 : 0.5 / distance.p());
   const auto sampler = std::make_shared<const PairSampler>(r, s, sizes, seed);
   return [&distance, sampler, scale, centre](Index first, Index count) -> Matrix {
-    const BatchPair samples = sampler->frequencies(first, count);
-    return scale * (distance.values(samples.r, samples.s).array() - centre.value_or(0));
+    return scale * (distance.resampled_values(sampler->resamples(first, count)).array() -
+                    centre.value_or(0));
   };
 }
 
@@ -47,16 +47,19 @@ BlockFunction limit_blocks(const Distance& distance, const Vector& r, const Vect
           centre = centre_of(distance, r, s)](Index first, Index count) -> Matrix {
     const Vector root_r = r.cwiseSqrt();
     const Vector root_s = s.cwiseSqrt();
-    Batch g = large_matrix(r.size(), count);
-    Batch h = large_matrix(r.size(), count);
-    for (Index b = 0; b < count; ++b) {
-      Stream stream(key, first + b);
-      multinomial_gaussian(root_r, stream, g.col(b));
-      multinomial_gaussian(root_s, stream, h.col(b));
+    Vector derivatives(count);
+    for (Index start = 0, size = batch_size(r.size()); start < count; start += size) {
+      Batch g = large_matrix(r.size(), std::min(size, count - start));
+      Batch h = large_matrix(r.size(), g.cols());
+      for (Index b = 0; b < g.cols(); ++b) {
+        Stream stream(key, first + start + b);
+        multinomial_gaussian(root_r, stream, g.col(b));
+        multinomial_gaussian(root_s, stream, h.col(b));
+      }
+      g *= std::sqrt(delta);
+      h *= std::sqrt(1 - delta);
+      derivatives.segment(start, g.cols()) = distance.derivatives(r, s, g, h);
     }
-    g *= std::sqrt(delta);
-    h *= std::sqrt(1 - delta);
-    const Vector derivatives = distance.derivatives(r, s, g, h);
     return centre ? slopes_of_root(derivatives, *centre, distance.p()) : derivatives.cwiseMax(0);
   };
 }

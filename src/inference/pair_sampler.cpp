@@ -1,7 +1,5 @@
 #include "inference/pair_sampler.hpp"
 
-#include "core/memory.hpp"
-
 namespace pwinfer {
 
 PairSampler::PairSampler(const Vector& r, const Vector& s, Sizes sizes, std::uint64_t seed)
@@ -12,21 +10,19 @@ PairSampler::PairSampler(const Vector& r, const Vector& s, Sizes sizes, std::uin
       key_(seed, "samples"),
       spare_key_(key_.with("spare")) {}
 
-BatchPair PairSampler::counts(Index first, Index count) const {
-  BatchPair pair{large_matrix(points_, count), large_matrix(points_, count)};
-  for (Index b = 0; b < count; ++b) {
-    Stream stream(key_, first + b);
-    Stream spare(spare_key_, first + b);
-    r_.draw(stream, spare, pair.r.col(b));
-    s_.draw(stream, spare, pair.s.col(b));
-  }
-  return pair;
+Resamples PairSampler::resamples(Index first, Index count) const {
+  return {count, sizes_,
+          [this, first](Index b, const Eigen::Ref<Vector>& r, const Eigen::Ref<Vector>& s) {
+            Stream stream(key_, first + b);
+            Stream spare(spare_key_, first + b);
+            r_.draw(stream, spare, r);
+            s_.draw(stream, spare, s);
+          }};
 }
 
-BatchPair PairSampler::frequencies(Index first, Index count) const {
-  BatchPair pair = counts(first, count);
-  pair.r *= 1 / static_cast<double>(sizes_.n);
-  pair.s *= 1 / static_cast<double>(sizes_.m);
+std::array<Vector, 2> PairSampler::counts(Index replication) const {
+  std::array pair{Vector(points_), Vector(points_)};
+  resamples(replication, 1).draw(0, pair[0], pair[1]);
   return pair;
 }
 

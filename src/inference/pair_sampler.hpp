@@ -1,22 +1,20 @@
 #pragma once
 
 #include "core/sampler.hpp"
-#include "pwinfer/laws.hpp"
+#include "pwinfer/distance.hpp"
 
 namespace pwinfer {
-
-struct BatchPair {
-  Batch r;
-  Batch s;
-};
 
 /// Independent samples from r and s. A replication's pair depends on the seed and its index alone.
 class PairSampler {
  public:
   PairSampler(const Vector& r, const Vector& s, Sizes sizes, std::uint64_t seed);
 
-  [[nodiscard]] BatchPair counts(Index first, Index count) const;
-  [[nodiscard]] BatchPair frequencies(Index first, Index count) const;
+  /// That many replications from `first`. The sampler must outlive them.
+  [[nodiscard]] Resamples resamples(Index first, Index count) const;
+
+  /// One replication's counts.
+  [[nodiscard]] std::array<Vector, 2> counts(Index replication) const;
 
  private:
   Index points_;

@@ -1,4 +1,3 @@
-#include "core/memory.hpp"
 #include "core/sampler.hpp"
 #include "core/sort.hpp"
 #include "inference/observed.hpp"
@@ -31,22 +30,20 @@ TestResult permutation_test(const Distance& distance, const Samples& samples, Dr
                             const Execution& execution) {
   const Observed observed(distance, samples);
   const Index small = std::min(observed.sizes.n, observed.sizes.m);
-  const Index large = std::max(observed.sizes.n, observed.sizes.m);
   const Vector pooled = samples.r + samples.s;
   const Sampler sampler = Sampler::without_replacement(pooled, small);
   const Key key(draws.seed, "permutations");
   const Key spare_key = key.with("spare");
   const auto permute = [&](Index first, Index count) -> Matrix {
-    Batch part = large_matrix(pooled.size(), count);
-    Batch rest = large_matrix(pooled.size(), count);
-    for (Index b = 0; b < count; ++b) {
+    const auto draw = [&](Index b, const Eigen::Ref<Vector>& r, const Eigen::Ref<Vector>& s) {
       Stream stream(key, first + b);
       Stream spare(spare_key, first + b);
-      sampler.draw(stream, spare, part.col(b));
-      rest.col(b) = (pooled - part.col(b)) * (1 / static_cast<double>(large));
-      part.col(b) *= 1 / static_cast<double>(small);
-    }
-    return observed.sizes.n == small ? distance.values(part, rest) : distance.values(rest, part);
+      Eigen::Ref<Vector> part = observed.sizes.n == small ? r : s;
+      Eigen::Ref<Vector> rest = observed.sizes.n == small ? s : r;
+      sampler.draw(stream, spare, part);
+      rest = pooled - part;
+    };
+    return distance.resampled_values({count, observed.sizes, draw});
   };
   return tested(observed.value, 1, replicate(distance, draws.count, execution, permute));
 }

@@ -76,7 +76,7 @@ double tail_gain(const Matrix& points, const Vector& counts, double p) {
 // The distances after moving `mass` of one sample to each of the points.
 Vector shifted_values(const Distance& distance, const Observed& observed, bool second,
                       const Order& points, double mass) {
-  const Index block = blocks_for(1, distance.size()).size;
+  const Index block = batch_size(distance.size());
   Vector values(points.size());
   for (Index first = 0; first < values.size(); first += block) {
     const Index count = std::min(block, values.size() - first);

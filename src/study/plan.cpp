@@ -93,10 +93,11 @@ std::vector<Series> bootstrap_series(const Study& study, const Cell& cell) {
 }
 
 // What an analyst would have of a replication.
-Samples as_seen(const Matrix& points, const BatchPair& counts, Support support) {
-  if (support == Support::known) return merge_repeats({points, counts.r, counts.s});
-  const Order kept = occupied(counts.r, counts.s);
-  return merge_repeats({rows_of(points, kept), rows_of(counts.r, kept), rows_of(counts.s, kept)});
+Samples as_seen(const Matrix& points, const std::array<Vector, 2>& counts, Support support) {
+  const auto& [r, s] = counts;
+  if (support == Support::known) return merge_repeats({points, r, s});
+  const Order kept = occupied(r, s);
+  return merge_repeats({rows_of(points, kept), rows_of(r, kept), rows_of(s, kept)});
 }
 
 // Its columns are the estimate, the p-value and the interval's ends.
@@ -117,7 +118,7 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
       Matrix rows = Matrix::Zero(count, 4);
       for (Index b = 0; b < count; ++b) {
         const Samples seen =
-            as_seen(setting.population.points, sampler->counts(first + b, 1), cell.support);
+            as_seen(setting.population.points, sampler->counts(first + b), cell.support);
         const Inference found =
             infer(seen, setting.options, options, key.with(first + b).bits(), {});
         rows(b, 0) = found.value;
@@ -131,7 +132,6 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
           {study.replications, calibration_block, 4},
           std::move(outputs),
           start,
-
           static_cast<double>(options.resamples *
                               std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m))};
 }
@@ -169,10 +169,10 @@ Key samples_key(const Study& study, const Cell& cell) {
 }
 
 Matrix observed_pair(const Study& study, const Cell& cell, const Setting& setting) {
-  const BatchPair pair = PairSampler(setting.population.r, setting.population.s, cell.sizes,
-                                     samples_key(study, cell).bits())
-                             .frequencies(0, 1);
-  return side_by_side(pair.r, pair.s);
+  const auto [r, s] = PairSampler(setting.population.r, setting.population.s, cell.sizes,
+                                  samples_key(study, cell).bits())
+                          .counts(0);
+  return side_by_side(normalized(r), normalized(s));
 }
 
 std::vector<Series> plan_cell(const Study& study, const Cell& cell) {

@@ -1,27 +1,30 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "pwinfer/types.hpp"
 
 namespace pwinfer {
 
-/// Probability vectors that are samples of `total` observations, with few at any one point.
+/// Samples of `total` observations, with few at any one point: a column of bytes for each.
 /// Transport on a line then matches observations by rank, which is far cheaper than merging masses.
 struct Counts {
-  /// Nothing unless every mass is a small multiple of the first column's least.
-  static std::optional<Counts> of(const Eigen::Ref<const Batch>& mass);
+  using Bytes = Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic>;
 
-  /// The samples that `direction` leads to from these, if they are samples too.
-  [[nodiscard]] std::optional<Counts> moved_by(const Batch& direction) const;
+  /// Room for that many samples. Nothing if observations far outnumber the points.
+  static std::optional<Counts> with_room(Index points, Index total, Index samples);
 
-  /// A single column stands for all.
-  [[nodiscard]] const std::uint8_t* column(Index b) const {
-    return values.col(std::min(b, values.cols() - 1)).data();
-  }
+  /// One sample, unless some mass is no small multiple of 1 / total. By default that is the least.
+  static std::optional<Counts> of(const Vector& mass, Index total = 0);
 
-  Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic> values;
+  /// Stores `scale` times the weights, unless they are not small counts with the right total.
+  [[nodiscard]] bool set(Index column, const Vector& weights, double scale = 1);
+
+  Bytes values;
   Index total = 0;
 };
+
+using CountPair = std::array<Counts, 2>;
 
 }  // namespace pwinfer

@@ -13,4 +13,21 @@ Line::Line(const Eigen::Ref<const Matrix>& projections, Vector direction_weights
   }
 }
 
+void Line::select(const std::vector<char>& is_used, UsedPoints& support) const {
+  support.points.resize(size());
+  if (support.positions.rows() != size() + 8 || support.positions.cols() != weights.size()) {
+    support.positions.setZero(size() + 8, weights.size());
+  }
+  Index kept = 0;
+  for (Index q = 0; q < weights.size(); ++q) {
+    kept = 0;
+    for (Index i = 0; i < size(); ++i) {
+      support.points[kept] = order[i];
+      support.positions(kept, q) = positions(i, q);
+      kept += is_used[order[i]];
+    }
+  }
+  support.points.resize(kept);
+}
+
 }  // namespace pwinfer

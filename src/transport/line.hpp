@@ -8,6 +8,13 @@
 
 namespace pwinfer {
 
+/// The points that one side may use, in order. `positions` has a column for each direction, and
+/// a vector of finite padding.
+struct UsedPoints {
+  Order points;
+  Matrix positions;
+};
+
 /// The points of a space in their order along a direction, which all replications share.
 ///
 /// Directions with the same order have the same optimal plan, so a line may hold several. Moving
@@ -19,6 +26,8 @@ struct Line {
   Line() = default;
 
   [[nodiscard]] Index size() const { return positions.rows(); }
+
+  void select(const std::vector<char>& is_used, UsedPoints& support) const;
 
   Order order;
   Matrix positions;

@@ -114,18 +114,15 @@ std::span<double> room_for_sample(Index size, int side) {
 
 ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last) {
   const Index points = counts.values.rows();
-  std::vector<std::uint8_t> most(points);
-  for (Index b = first; b < last; ++b) {
-    std::ranges::transform(most, std::span(counts.column(b), points), most.begin(),
-                           std::ranges::max);
-  }
+  Counts::Bytes most = counts.values.col(first);
+  for (Index b = first + 1; b < last; ++b) most = most.cwiseMax(counts.values.col(b));
   ObservationBatch::Slots slots{{}, {}, counts.total};
   room_for(slots.starts, points + 1);
-  for (Index i = 0; i < points; ++i) slots.starts[i + 1] = slots.starts[i] + most[i];
+  for (Index i = 0; i < points; ++i) slots.starts[i + 1] = slots.starts[i] + most(i);
   room_for(slots.bits, slots.starts.back() + 1);
   // Mark each count's last slot, and then pass the marks down.
   for (Index b = first; b < last; ++b) {
-    const std::uint8_t* count = counts.column(b);
+    const std::uint8_t* count = counts.values.col(b).data();
     for (Index i = 0; i < points; ++i) {
       const auto is_filled = static_cast<std::uint64_t>(count[i] > 0);
       slots.bits[slots.starts[i] + count[i] - is_filled] |= is_filled << (b - first);
@@ -143,6 +140,7 @@ ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last)
 struct SlotLine {
   void fill(const ObservationBatch::Slots& slots, const Line& line, Index column) {
     const Index size = slots.starts.back();
+    room_for(bits, (size / padding + 1) * padding);
     bits.resize((size / padding + 1) * padding);
     double* out = room_for(positions, std::ssize(bits));
     const double* along = line.positions.col(column).data();
@@ -158,6 +156,10 @@ struct SlotLine {
       }
     }
     std::fill(bits.begin() + size, bits.end(), 0);
+  }
+
+  void write_sample(Index bit, double* out) const {
+    HWY_DYNAMIC_DISPATCH(pack)(bits, positions.data(), bit, out);
   }
 
   std::vector<std::uint64_t, boost::alignment::aligned_allocator<std::uint64_t, 64>> bits;
@@ -194,33 +196,31 @@ double Observations::cost(const Eigen::Ref<const Vector>& projections) const {
   return HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);
 }
 
-std::optional<ObservationBatch> ObservationBatch::of(const Batch& r, const Batch& s) {
-  const std::optional<Counts> x = Counts::of(r);
-  const std::optional<Counts> y = x ? Counts::of(s) : std::nullopt;
-  if (!y) return std::nullopt;
-  ObservationBatch batch;
-  for (Index first = 0; first < r.cols(); first += group_size) {
-    const Index last = std::min(first + group_size, r.cols());
-    batch.groups_.push_back({slots_for(*x, first, last), slots_for(*y, first, last)});
+ObservationBatch::ObservationBatch(const CountPair& pairs) {
+  const Index count = pairs[0].values.cols();
+  for (Index first = 0; first < count; first += group_size) {
+    const Index last = std::min(first + group_size, count);
+    groups_.push_back({slots_for(pairs[0], first, last), slots_for(pairs[1], first, last)});
   }
-  return batch;
 }
 
-void ObservationBatch::add_costs(const Line& line, double p, std::span<PowerSum> sums) const {
-  thread_local std::array<SlotLine, 2> sides;
+void ObservationBatch::add_costs(std::span<const Line> lines, double p,
+                                 std::span<PowerSum> sums) const {
+  std::array<SlotLine, 2> sides;
   const std::array samples{room_for_sample(groups_[0][0].total, 0),
                            room_for_sample(groups_[0][1].total, 1)};
-  for (Index q = 0; q < line.weights.size(); ++q) {
+  const auto add_direction = [&](const Line& line, Index column) {
     for (Index b = 0; b < std::ssize(sums); ++b) {
       for (int side = 0; side < 2; ++side) {
-        SlotLine& slots = sides[side];
-        if (b % group_size == 0) slots.fill(groups_[b / group_size][side], line, q);
-        HWY_DYNAMIC_DISPATCH(pack)
-        (slots.bits, slots.positions.data(), b % group_size, samples[side].data());
+        if (b % group_size == 0) sides[side].fill(groups_[b / group_size][side], line, column);
+        sides[side].write_sample(b % group_size, samples[side].data());
       }
-      sums[b].add({line.weights[q] * HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p)},
-                  p);
+      const double cost = HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);
+      sums[b].add({line.weights[column] * cost}, p);
     }
+  };
+  for (const Line& line : lines) {
+    for (Index q = 0; q < line.weights.size(); ++q) add_direction(line, q);
   }
 }
 

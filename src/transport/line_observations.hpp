@@ -23,10 +23,9 @@ class Observations {
 /// and a slot has a bit for each pair. Packing the slots whose bit is set sorts that pair's sample.
 class ObservationBatch {
  public:
-  /// Nothing unless both sides are Counts.
-  static std::optional<ObservationBatch> of(const Batch& r, const Batch& s);
+  explicit ObservationBatch(const CountPair& pairs);
 
-  void add_costs(const Line& line, double p, std::span<PowerSum> sums) const;
+  void add_costs(std::span<const Line> lines, double p, std::span<PowerSum> sums) const;
 
   struct Slots {
     Order starts;  ///< of each point's slots, and their end

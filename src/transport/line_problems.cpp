@@ -9,9 +9,6 @@ namespace {
 // The band's work grows with the square of the size, and merging is faster from about here.
 constexpr Index max_band_points = 256;
 
-// Past this a tile leaves the cache.
-constexpr Index max_cached_points = Index{1} << 14;
-
 // Past this a tile would take more memory than its batch.
 constexpr Index max_tiled_points = Index{1} << 19;
 
@@ -66,24 +63,6 @@ bool fills_empty_cell(const Batch& mass, const std::vector<char>& is_used) {
   return false;
 }
 
-void select_support(const Line& line, const std::vector<char>& is_used, UsedPoints& support) {
-  support.points.resize(line.size());
-  if (support.positions.rows() != line.size() + 8 ||
-      support.positions.cols() != line.weights.size()) {
-    support.positions.setZero(line.size() + 8, line.weights.size());
-  }
-  Index kept = 0;
-  for (Index q = 0; q < line.weights.size(); ++q) {
-    kept = 0;
-    for (Index i = 0; i < line.size(); ++i) {
-      support.points[kept] = line.order[i];
-      support.positions(kept, q) = line.positions(i, q);
-      kept += is_used[line.order[i]];
-    }
-  }
-  support.points.resize(kept);
-}
-
 }  // namespace
 
 LineProblems::LineProblems(double p, Index directions, const Batch& r, const Batch& s,
@@ -98,10 +77,13 @@ LineProblems::LineProblems(double p, Index directions, const Batch& r, const Bat
   const bool band_fits = fills_lanes && band_suits(points, p) && !is_slow;
   // The band's table serves all of a line's directions at once.
   const bool band_is_best =
-      band_fits && (p == 1 ? points <= max_cached_points : directions > 1 || points <= 24);
-  if (!band_is_best && is_derivative) is_used_ = {used_points(r, g), used_points(s, h)};
-  if (!band_is_best && p <= max_plain_order && find_special_solver(fills_lanes)) return;
-  if (band_fits) {
+      band_fits && (p == 1 || directions > 1 || points <= 24 || !is_derivative);
+  if (!band_is_best) is_used_ = {used_points(r, g), used_points(s, h)};
+  if (!band_is_best && fills_lanes && r.cols() == 1 && p <= max_plain_order &&
+      !fills_empty_cell(r, is_used_[0]) && !fills_empty_cell(s, is_used_[1])) {
+    solver_ = Solver::walk;
+    tiles_ = {Buffer(), Buffer(), tiled(g, count()), tiled(h, count())};
+  } else if (band_fits) {
     solver_ = Solver::band;
     if (p == 1) {
       tiles_ = {tiled(r - s, count()), {}, tiled(g - h, count()), {}};
@@ -112,27 +94,18 @@ LineProblems::LineProblems(double p, Index directions, const Batch& r, const Bat
     const Vector lengths = (g.colwise().squaredNorm() + h.colwise().squaredNorm()).cwiseSqrt();
     const Vector steps = tie_breaking_step * lengths.cwiseMax(1e-150).cwiseInverse();
     stepped_ = {stepped(r, g, steps), stepped(s, h, steps)};
-  } else {
-    is_used_ = {used_points(r, g), used_points(s, h)};
   }
-}
-
-bool LineProblems::find_special_solver(bool fills_lanes) {
-  if (g_.size() == 0) {
-    if (count() > 1 && (observations_ = ObservationBatch::of(r_, s_)))
-      solver_ = Solver::observations;
-  } else if (fills_lanes && r_.cols() == 1 && !fills_empty_cell(r_, is_used_[0]) &&
-             !fills_empty_cell(s_, is_used_[1])) {
-    solver_ = Solver::walk;
-    tiles_ = {Buffer(), Buffer(), tiled(g_, count()), tiled(h_, count())};
-  } else if ((segments_ = Segments::of(r_, s_, g_, h_))) {
-    solver_ = Solver::segments;
-  }
-  return solver_ != Solver::merge;
 }
 
 void LineProblems::prepare(Line& line, double p) {
   if (band_suits(line.size(), p)) line.table = band_table(line, p);
+}
+
+bool LineProblems::is_faster_by_rank(Index points, Index directions, double p) {
+  // For p = 1 the band wins until its tile leaves the cache.
+  return p <= max_plain_order && points > (p == 1            ? 1 << 14
+                                           : directions == 1 ? 24
+                                                             : max_band_points);
 }
 
 double LineProblems::bytes(Index points, Index directions, double p) {
@@ -141,19 +114,11 @@ double LineProblems::bytes(Index points, Index directions, double p) {
 }
 
 void LineProblems::solve(std::span<const Line> lines, std::span<PowerSum> sums) const {
-  if (solver_ == Solver::band || solver_ == Solver::walk) return solve_tiles(lines, sums);
+  if (solver_ != Solver::merge) return solve_tiles(lines, sums);
+  std::array<UsedPoints, 2> supports;
   for (const Line& line : lines) {
-    if (observations_) {
-      observations_->add_costs(line, p_, sums);
-      continue;
-    }
-    thread_local std::array<UsedPoints, 2> supports;
-    for (int side = 0; side < 2; ++side) select_support(line, is_used_[side], supports[side]);
-    if (segments_) {
-      segments_->add_slopes(supports, line.weights, p_, sums);
-    } else {
-      solve_by_merging(supports, line.weights, sums);
-    }
+    for (int side = 0; side < 2; ++side) line.select(is_used_[side], supports[side]);
+    solve_by_merging(supports, line.weights, sums);
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "transport/line_observations.hpp"
-#include "transport/line_segments.hpp"
+#include "transport/line_solvers.hpp"
 
 namespace pwinfer {
 
@@ -22,6 +21,9 @@ class LineProblems {
   /// Adds what makes large batches faster, where the space is small enough for it.
   static void prepare(Line& line, double p);
 
+  /// Whether samples that are Counts had better be matched by rank than come here.
+  static bool is_faster_by_rank(Index points, Index directions, double p);
+
   /// The memory of a prepared line.
   static double bytes(Index points, Index directions, double p);
 
@@ -29,9 +31,8 @@ class LineProblems {
   void solve(std::span<const Line> lines, std::span<PowerSum> sums) const;
 
  private:
-  enum class Solver { merge, band, walk, observations, segments };
+  enum class Solver { merge, band, walk };
 
-  bool find_special_solver(bool fills_lanes);
   void solve_tiles(std::span<const Line> lines, std::span<PowerSum> sums) const;
   void solve_by_merging(const std::array<UsedPoints, 2>& supports, const Vector& weights,
                         std::span<PowerSum> sums) const;
@@ -43,8 +44,6 @@ class LineProblems {
   const Batch& h_;
   double tolerance_;
   Solver solver_ = Solver::merge;
-  std::optional<ObservationBatch> observations_;
-  std::optional<Segments> segments_;
   std::array<Buffer, 4> tiles_;   // r, s, g and h, for the solvers with lanes
   std::array<Batch, 2> stepped_;  // r and s after a short step along g and h, for merging
   std::array<std::vector<char>, 2> is_used_;  // for each side, where some problem has mass

@@ -34,16 +34,20 @@ HWY_INLINE Vec look_up(const double* table, Vec places) {
 // One sample along a line.
 struct Ranked {
   // The observations in order, between two that lie beyond every point.
-  void expand(const UsedPoints& support, Index column, const std::uint8_t* counts, Index size) {
+  void expand(const UsedPoints& support, Index column, const Counts& samples, Index b) {
+    const std::uint8_t* counts = samples.values.col(b).data();
+    total = samples.total;
     constexpr hn::CappedTag<double, 4> narrow;
     constexpr std::int32_t width = hn::MaxLanes(narrow);
     const std::span points(support.points);
     const double* positions = support.positions.col(column).data();
-    double* out = room_for(observations, size + 2 + 2 * lanes) + 1;
+    double* out = room_for(observations, total + 2 + 2 * lanes) + 1;
     ranks.resize(points.size() + lanes);
     std::int32_t* rank_after = ranks.data();
     Index rank = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
+      if (points.size() > 1 << 17)
+        __builtin_prefetch(counts + points[std::min(i + 64, points.size() - 1)]);
       const Index count = counts[points[i]];
       const auto position = hn::Set(narrow, positions[i]);
       hn::StoreU(position, narrow, out + rank);
@@ -52,8 +56,7 @@ struct Ranked {
     }
     std::fill_n(rank_after + points.size(), lanes, rank);
     out[-1] = -1;
-    out[size] = 1;
-    total = size;
+    out[total] = 1;
   }
 
   Index total = 0;
@@ -63,57 +66,60 @@ struct Ranked {
 
 using RankedPair = std::array<Ranked, 2>;
 
-void rank_pair(const std::array<Counts, 2>& counts, Index b,
-               const std::array<UsedPoints, 2>& supports, Index column, RankedPair& pair) {
-  if (b > 0 && counts[0].values.cols() == 1 && counts[1].values.cols() == 1) return;
-  for (int side = 0; side < 2; ++side) {
-    pair[side].expand(supports[side], column, counts[side].column(b), counts[side].total);
-  }
-}
-
-// One side's part of the derivative. The padding's ranks do not change, so it adds nothing.
+// One side's part of the derivatives at the start and at the end. The padding's ranks do not
+// change, so it adds nothing.
 template <class Power>
-double side_slope(Power power, const double* positions, const RankedPair& from,
-                  const RankedPair& to, int side) {
+std::array<double, 2> side_slopes(Power power, const double* positions, const RankedPair& from,
+                                  const RankedPair& to, int side) {
   const auto total = static_cast<double>(from[side].total);
   const Vec ratio = splat(static_cast<double>(from[1 - side].total) / total);
-  // These offsets round a level to the other sample's observation just below it, or just above.
-  const Vec below = splat(0.5 - 0.5 / total);
-  const Vec above = splat(0.5 + 0.5 / total);
-  // Where both pairs tie, the first side steps first.
-  const Vec tie_break = side == 0 ? below : above;
-  const double* partners = from[1 - side].observations.data();
-  const double* later_partners = to[1 - side].observations.data();
-  const std::span ranks(from[side].ranks);
-  const std::span later_ranks(to[side].ranks);
-  Vec sum = splat(0);
-  for (Index i = 0; i + lanes < std::ssize(ranks); i += lanes) {
-    const Vec rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &ranks[i]));
-    const Vec later_rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &later_ranks[i]));
-    const Vec partner = hn::Clamp(look_up(later_partners, hn::MulAdd(later_rank, ratio, tie_break)),
-                                  look_up(partners, hn::MulAdd(rank, ratio, below)),
-                                  look_up(partners, hn::MulAdd(rank, ratio, above)));
-    const Vec saving = hn::Sub(power(hn::Sub(load(positions + i), partner)),
-                               power(hn::Sub(load(positions + i + 1), partner)));
-    sum = hn::MulAdd(hn::Sub(later_rank, rank), saving, sum);
+  const double half_step = 0.5 / total;
+  struct End {
+    Vec rank;
+    Vec below;  // the other sample's observations on either side of that level
+    Vec above;
+  };
+  const auto end_at = [&](const RankedPair& pair, Index i) {
+    const Vec rank = hn::PromoteTo(tag, hn::LoadU(rank_tag, &pair[side].ranks[i]));
+    const double* partners = pair[1 - side].observations.data();
+    return End{rank, look_up(partners, hn::MulAdd(rank, ratio, splat(0.5 - half_step))),
+               look_up(partners, hn::MulAdd(rank, ratio, splat(0.5 + half_step)))};
+  };
+  std::array sums{splat(0), splat(0)};
+  for (Index i = 0; i + lanes < std::ssize(from[side].ranks); i += lanes) {
+    const std::array ends{end_at(from, i), end_at(to, i)};
+    for (int e = 0; e < 2; ++e) {
+      // Where both ends tie, the first side steps first.
+      const Vec partner = hn::Clamp(side == 0 ? ends[1 - e].below : ends[1 - e].above,
+                                    ends[e].below, ends[e].above);
+      const Vec saving = hn::Sub(power(hn::Sub(load(positions + i), partner)),
+                                 power(hn::Sub(load(positions + i + 1), partner)));
+      sums[e] = hn::MulAdd(hn::Sub(ends[1].rank, ends[0].rank), saving, sums[e]);
+    }
   }
-  return sum_of(sum) / total;
+  return {sum_of(sums[0]) / total, sum_of(sums[1]) / total};
 }
 
 }  // namespace
 
-void segment_slopes(const Segments& segments, const std::array<UsedPoints, 2>& supports,
-                    Index column, double weight, double p, std::span<PowerSum> sums) {
-  thread_local RankedPair from;
-  thread_local RankedPair to;
-  for (Index b = 0; b < std::ssize(sums); ++b) {
-    rank_pair(segments.from, b, supports, column, from);
-    rank_pair(segments.to, b, supports, column, to);
-    const double slope = with_power(p, [&](auto power) {
-      return side_slope(power, &supports[0].positions(0, column), from, to, 0) +
-             side_slope(power, &supports[1].positions(0, column), from, to, 1);
-    });
-    sums[b].add({weight * slope}, p);
+void segment_slopes(const CountPair& from, const CountPair& to,
+                    const std::array<UsedPoints, 2>& supports, const Vector& weights, double p,
+                    std::span<PowerSum> sums) {
+  const Index count = to[0].values.cols();
+  RankedPair start;
+  RankedPair end;
+  for (Index q = 0; q < weights.size(); ++q) {
+    for (int side = 0; side < 2; ++side) start[side].expand(supports[side], q, from[side], 0);
+    for (Index b = 0; b < count; ++b) {
+      for (int side = 0; side < 2; ++side) end[side].expand(supports[side], q, to[side], b);
+      for (int side = 0; side < 2; ++side) {
+        const auto slopes = with_power(p, [&](auto power) {
+          return side_slopes(power, &supports[side].positions(0, q), start, end, side);
+        });
+        sums[b].add({weights[q] * slopes[0]}, p);
+        sums[count + b].add({weights[q] * slopes[1]}, p);
+      }
+    }
   }
 }
 
@@ -125,23 +131,20 @@ namespace pwinfer {
 
 HWY_EXPORT(segment_slopes);
 
-std::optional<Segments> Segments::of(const Batch& r, const Batch& s, const Batch& g,
-                                     const Batch& h) {
-  Segments segments;
+Segments::Segments(CountPair from, CountPair to) : from_(std::move(from)), to_(std::move(to)) {
   for (int side = 0; side < 2; ++side) {
-    std::optional<Counts> start = Counts::of(side == 0 ? r : s);
-    std::optional<Counts> end = start ? start->moved_by(side == 0 ? g : h) : std::nullopt;
-    if (!end) return std::nullopt;
-    segments.from[side] = std::move(*start);
-    segments.to[side] = std::move(*end);
+    Counts::Bytes most = from_[side].values;
+    for (const auto column : to_[side].values.colwise()) most = most.cwiseMax(column);
+    for (const std::uint8_t count : most.reshaped())
+      is_used_[side].push_back(static_cast<char>(count > 0));
   }
-  return segments;
 }
 
-void Segments::add_slopes(const std::array<UsedPoints, 2>& supports, const Vector& weights,
-                          double p, std::span<PowerSum> sums) const {
-  for (Index q = 0; q < weights.size(); ++q) {
-    HWY_DYNAMIC_DISPATCH(segment_slopes)(*this, supports, q, weights[q], p, sums);
+void Segments::add_slopes(std::span<const Line> lines, double p, std::span<PowerSum> sums) const {
+  std::array<UsedPoints, 2> supports;
+  for (const Line& line : lines) {
+    for (int side = 0; side < 2; ++side) line.select(is_used_[side], supports[side]);
+    HWY_DYNAMIC_DISPATCH(segment_slopes)(from_, to_, supports, line.weights, p, sums);
   }
 }
 

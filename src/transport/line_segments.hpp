@@ -1,26 +1,27 @@
 #pragma once
 
+#include "core/power_sum.hpp"
 #include "transport/counts.hpp"
-#include "transport/line_solvers.hpp"
+#include "transport/line.hpp"
 
 namespace pwinfer {
 
-/// Derivatives at one pair of samples towards another, as the slope interval takes them.
+/// The cost's derivatives at both ends of the segments from one pair of samples to many others.
 ///
-/// The mass that crosses the gap after a point changes partner at no cost but that of the gap. Its
-/// partner has the same rank in the other sample. Where that rank falls between two observations,
-/// the step towards the second pair breaks the tie: the partner is the one it has in that pair,
-/// clamped between the two.
-struct Segments {
-  /// Nothing unless (r, s) and (r + g, s + h) are Counts.
-  static std::optional<Segments> of(const Batch& r, const Batch& s, const Batch& g, const Batch& h);
+/// Mass that crosses the gap after a point keeps its partner, which has the same rank in the other
+/// sample. Where that rank falls between two observations, the step along the segment breaks the
+/// tie: the partner is the one at the segment's other end, clamped between the two.
+class Segments {
+ public:
+  Segments(CountPair from, CountPair to);
 
-  /// `supports` holds each side's points along the line, and `weights` the directions' weights.
-  void add_slopes(const std::array<UsedPoints, 2>& supports, const Vector& weights, double p,
-                  std::span<PowerSum> sums) const;
+  /// `sums` has the derivatives at the start, and then those at the ends.
+  void add_slopes(std::span<const Line> lines, double p, std::span<PowerSum> sums) const;
 
-  std::array<Counts, 2> from;
-  std::array<Counts, 2> to;
+ private:
+  CountPair from_;
+  CountPair to_;
+  std::array<std::vector<char>, 2> is_used_;
 };
 
 }  // namespace pwinfer

@@ -29,13 +29,6 @@ struct Tile {
 Buffer band_table(const Line& line, double p);
 void solve_band(const Line& line, double p, double tolerance, const Tile& tile, double* sums);
 
-/// The points that one side may use, in order. `positions` has a column for each direction, and
-/// a vector of finite padding.
-struct UsedPoints {
-  Order points;
-  Matrix positions;
-};
-
 /// One side of one problem. `direction` is null for costs. A derivative is that of the plan for
 /// `mass`, which must already have taken a short step along the direction to break its ties.
 struct Marginal {

@@ -13,8 +13,7 @@ void sampling(benchmark::State& state) {
   const Samples space = make_population({"grid", 7}, 1, 1);
   const PairSampler sampler(space.r, space.s, {state.range(0), state.range(0)}, 1);
   Index first = 0;
-  while (state.KeepRunningBatch(128))
-    benchmark::DoNotOptimize(sampler.frequencies(first += 128, 128));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(sampler.counts(first++));
 }
 BENCHMARK(sampling)->ArgName("n")->Arg(25)->Arg(1000)->Arg(1'000'000)->Arg(1'000'000'000);
 

@@ -53,7 +53,8 @@ def tenfold():
         for name, size in usual.items():
             growth = at(**usual | {name: 10 * size}) / base
             print(
-                f"| `{command}` | {duration(base[0])}, {base[1]:.0f} MB | {name.strip('-')} from {size:,} | x {growth[0]:.1f} | x {growth[1]:.1f} |",
+                f"| `{command}` | {duration(base[0])}, {base[1]:.0f} MB "
+                f"| {name.strip('-')} from {size:,} | x {growth[0]:.1f} | x {growth[1]:.1f} |",
                 flush=True,
             )
 

@@ -1,5 +1,6 @@
 // Batches of every shape reach all the line solvers. Each is checked against a linear programme.
 #include "core/power_sum.hpp"
+#include "inference/pair_sampler.hpp"
 #include "pwinfer/distance.hpp"
 #include "support/fixtures.hpp"
 
@@ -77,46 +78,69 @@ void check_derivatives(Stream& stream, Index size, Index count) {
   });
 }
 
-// Samples of sizes n and m, where one of the two pairs is the same throughout the batch.
-void check_samples(Stream& stream, Index size, Index count) {
+// A pair of samples of any sizes, and resamples of the same sizes.
+void check_resamples(Stream& stream, Index size, Index count) {
   Vector points(size);
   for (double& point : points) point = static_cast<double>(below(size, stream));
-  const Index n = 1 + below(size, stream);
-  const Index m = below(2, stream) == 0 ? n : 1 + below(size, stream);
-  const auto samples = [&](Index total, Index distinct) {
-    Batch counts(size, distinct);
-    for (auto column : counts.colwise()) column = random_counts(size, total, stream);
-    return Batch(counts.replicate(1, count / distinct));
-  };
-  const bool starts_differ = below(2, stream) == 0;
-  const Batch r = samples(n, starts_differ ? count : 1);
-  const Batch s = samples(m, starts_differ ? count : 1);
-  const Batch g = samples(n, starts_differ ? 1 : count) - r;
-  const Batch h = samples(m, starts_differ ? 1 : count) - s;
+  const Index n = 1 + below(2 * size, stream);
+  const Index m = below(2, stream) == 0 ? n : 1 + below(2 * size, stream);
+  Batch r(size, count + 1);
+  Batch s(size, count + 1);
+  for (Index b = 0; b <= count; ++b) {
+    r.col(b) = random_counts(size, n, stream);
+    s.col(b) = random_counts(size, m, stream);
+  }
+  const Resamples resamples{count, {n, m}, [&](Index b, auto x, auto y) {
+                              x = r.col(b);
+                              y = s.col(b);
+                            }};
 
   const auto p = static_cast<double>(1 + below(3, stream));
   const auto distance = prepare_distance(points, {.p = p});
   const Matrix costs = line_costs(points, p);
   const Index b = below(count, stream);
-  const auto x = static_cast<double>(n);
-  const auto y = static_cast<double>(m);
-  const double cost = lp_cost(y * r.col(b), x * s.col(b), costs) / (x * y);
-  const double slope =
-      lp_slope(y * r.col(b), x * s.col(b), y * g.col(b), x * h.col(b), costs) / (x * y);
+  const Batch x = r * static_cast<double>(m);
+  const Batch y = s * static_cast<double>(n);
+  const auto total = static_cast<double>(n * m);
+  const double cost = lp_cost(x.col(b), y.col(b), costs) / total;
+  const auto slope = [&](Index from, Index to) {
+    return lp_slope(x.col(from), y.col(from), x.col(to) - x.col(from), y.col(to) - y.col(from),
+                    costs) /
+           total;
+  };
+  const std::array slopes{slope(count, b), -slope(b, count)};
   on_every_target([&] {
-    EXPECT_NEAR(std::pow(distance->values(r / x, s / y)[b], p), cost, 1e-11 * cost);
-    EXPECT_NEAR(signed_power(distance->estimate(r.col(b) / x, s.col(b) / y).value, p), cost,
+    EXPECT_NEAR(std::pow(distance->resampled_values(resamples)[b], p), cost, 1e-11 * cost);
+    EXPECT_NEAR(std::pow(distance->estimate(x.col(b) / total, y.col(b) / total).value, p), cost,
                 1e-11 * cost);
-    EXPECT_NEAR(signed_power(distance->derivatives(r / x, s / y, g / x, h / y)[b], p), slope,
-                1e-11 * (1 + costs.maxCoeff()));
+    const Matrix ends =
+        distance->end_derivatives(x.col(count) / total, y.col(count) / total, resamples);
+    for (const Index end : {0, 1})
+      EXPECT_NEAR(signed_power(ends(b, end), p), slopes[end], 1e-11 * (1 + costs.maxCoeff()));
   });
 }
 
-TEST(Line, SamplesOfAnySizesEqualTheLinearProgramme) {
+TEST(Line, ResamplesOfAnySizesEqualTheLinearProgramme) {
   for_all(400, [](Stream& stream) {
-    check_samples(stream, 1 + below(30, stream), 1 + below(7, stream));
+    check_resamples(stream, 15 + below(30, stream), 1 + below(9, stream));
   });
-  for_all(20, [](Stream& stream) { check_samples(stream, 80, 70); });
+  for_all(20, [](Stream& stream) { check_resamples(stream, 40, 70); });
+}
+
+TEST(Line, ResamplesOfALargeSpaceEqualTheirBatches) {
+  for (const double p : {1.0, 2.5}) {
+    Stream stream(Key(1, "large"), 0);
+    const Samples samples = pool(normal_matrix(9000, 3, stream), normal_matrix(11'000, 3, stream));
+    const Vector r = normalized(samples.r);
+    const Vector s = normalized(samples.s);
+    const PairSampler sampler(r, s, {9000, 11'000}, 1);
+    const Resamples some = sampler.resamples(0, 3);
+    const auto distance = prepare_distance(samples.points, {.p = p, .n_projections = 3});
+    EXPECT_TRUE(distance->resampled_values(some).isApprox(
+        distance->Distance::resampled_values(some), 1e-9));
+    EXPECT_TRUE(distance->end_derivatives(r, s, some)
+                    .isApprox(distance->Distance::end_derivatives(r, s, some), 1e-4));
+  }
 }
 
 TEST(Line, ValuesEqualTheLinearProgramme) {
