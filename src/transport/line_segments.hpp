@@ -13,15 +13,21 @@ namespace pwinfer {
 /// tie: the partner is the one at the segment's other end, clamped between the two.
 class Segments {
  public:
-  Segments(CountPair from, CountPair to);
+  Segments(const CountPair& from, CountPair to);
 
   /// `sums` has the derivatives at the start, and then those at the ends.
   void add_slopes(std::span<const Line> lines, double p, std::span<PowerSum> sums) const;
 
+  struct Side {
+    /// A word holds a point's counts in eight samples, so that one read serves them all. The first
+    /// sample is the start.
+    std::vector<std::vector<std::uint64_t>> words;
+    std::vector<char> is_used;
+    Index total = 0;
+  };
+
  private:
-  CountPair from_;
-  CountPair to_;
-  std::array<std::vector<char>, 2> is_used_;
+  std::array<Side, 2> sides_;
 };
 
 }  // namespace pwinfer
