@@ -1,7 +1,7 @@
 #include "distance/frame_cost.hpp"
-#include "transport/entropic.hpp"
-#include "transport/exact_problems.hpp"
-#include "transport/exact_transport.hpp"
+#include "transport/entropic/solver.hpp"
+#include "transport/exact/problems.hpp"
+#include "transport/exact/transport.hpp"
 
 namespace pwinfer {
 namespace {

@@ -1,6 +1,6 @@
 #include "distance/line_cost.hpp"
 
-#include "transport/line_problems.hpp"
+#include "transport/line/problems.hpp"
 
 namespace pwinfer {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "distance/frame_cost.hpp"
-#include "transport/line_plan.hpp"
+#include "transport/line/plan.hpp"
 
 namespace pwinfer {
 

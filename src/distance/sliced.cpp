@@ -2,9 +2,9 @@
 
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
-#include "transport/line_observations.hpp"
-#include "transport/line_problems.hpp"
-#include "transport/line_segments.hpp"
+#include "transport/line/observations.hpp"
+#include "transport/line/problems.hpp"
+#include "transport/line/segments.hpp"
 
 namespace pwinfer {
 namespace {

@@ -1,6 +1,6 @@
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
-#include "transport/exact_problems.hpp"
+#include "transport/exact/problems.hpp"
 
 namespace pwinfer {
 namespace {

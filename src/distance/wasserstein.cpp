@@ -1,7 +1,7 @@
 #include "distance/wasserstein.hpp"
 
 #include "distance/frame_cost.hpp"
-#include "transport/exact_problems.hpp"
+#include "transport/exact/problems.hpp"
 
 namespace pwinfer {
 namespace {

@@ -19,7 +19,8 @@ bool hides_its_bias(const Samples& counts, const DistanceOptions& options) {
 // The lower end of a distance on lines that is never larger. For an average, slicing each frame's
 // projection again shrinks its distance by at least a known factor, which is put back.
 double sliced_lower_end(const Samples& counts, const DistanceOptions& options, double level,
-                        Draws draws, const Execution& execution) {
+                        Draws draws, std::optional<TestResult> permutations,
+                        const Execution& execution) {
   const Index dimension = counts.points.cols();
   DistanceOptions slices{.p = options.p, .search = Search::quick, .seed = options.seed};
   double factor = 1;
@@ -34,7 +35,7 @@ double sliced_lower_end(const Samples& counts, const DistanceOptions& options, d
                               options.p);
   }
   const auto sliced = prepare_distance(counts.points, slices);
-  const TestResult permutations = permutation_test(*sliced, counts, draws, execution);
+  if (!permutations) permutations = permutation_test(*sliced, counts, draws, execution);
   const double lower =
       slope_interval(*sliced, counts, permutations, level, draws, execution).lower -
       2 * sliced->estimate(normalized(counts.r), normalized(counts.s)).standard_error;
@@ -99,8 +100,11 @@ Inference infer(const Samples& counts, const DistanceOptions& distance_options,
       result.interval =
           slope_interval(distance, counts, result.permutations, level, draws, bounding);
       if (result.interval->lower > 0 && hides_its_bias(counts, distance_options)) {
+        // With k = 1 the regularised distance's test has already permuted that very distance.
+        const bool is_permuted = is_maximum(quick.name) && quick.k == 1;
         result.lower_limit =
-            sliced_lower_end(counts, distance_options, level, draws, bounding.part(1, 1));
+            sliced_lower_end(counts, distance_options, level, draws,
+                             is_permuted ? result.test : std::nullopt, bounding.part(1, 1));
         result.interval->lower = std::min(result.interval->lower, *result.lower_limit);
       }
       break;

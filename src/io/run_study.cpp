@@ -2,7 +2,7 @@
 #include "core/stopwatch.hpp"
 #include "io/checkpoint/store.hpp"
 #include "io/result_file.hpp"
-#include "io/study_file.hpp"
+#include "io/study/file.hpp"
 #include "pwinfer/study.hpp"
 #include "study/forecast.hpp"
 #include "study/probe.hpp"

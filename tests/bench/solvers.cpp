@@ -1,8 +1,8 @@
 // The solvers behind a C interface, so that Python can time them and their peers on the same
 // arrays. The bare solvers' points are column-major and at most 1 apart.
 #include "pwinfer/inference.hpp"
-#include "transport/entropic.hpp"
-#include "transport/exact_problems.hpp"
+#include "transport/entropic/solver.hpp"
+#include "transport/exact/problems.hpp"
 
 using namespace pwinfer;
 using Array = Eigen::Map<const Matrix>;

@@ -1,7 +1,7 @@
 // Any bytes give a study that can be planned and read back, or an InputError.
 #include <stdexcept>
 
-#include "io/study_file.hpp"
+#include "io/study/file.hpp"
 #include "study/plan.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

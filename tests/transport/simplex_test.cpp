@@ -1,4 +1,4 @@
-#include "transport/simplex.hpp"
+#include "transport/exact/simplex.hpp"
 
 #include "support/fixtures.hpp"
 

@@ -1,11 +1,11 @@
-#include "transport/line_observations.hpp"
+#include "transport/line/observations.hpp"
 
 #include <bit>
 
-#include "transport/line_solvers.hpp"
+#include "transport/line/solvers.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/line_observations.cpp"
+#define HWY_TARGET_INCLUDE "transport/line/observations.cpp"
 #include <hwy/foreach_target.h>
 
 #include "transport/power-inl.hpp"

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "transport/line_solvers.hpp"
+#include "transport/line/solvers.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/line_merge.cpp"
+#define HWY_TARGET_INCLUDE "transport/line/merge.cpp"
 #include <hwy/foreach_target.h>
 
 #include "transport/power-inl.hpp"

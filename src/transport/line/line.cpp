@@ -1,4 +1,4 @@
-#include "transport/line.hpp"
+#include "transport/line/line.hpp"
 
 namespace pwinfer {
 

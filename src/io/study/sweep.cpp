@@ -1,4 +1,4 @@
-#include "io/sweep.hpp"
+#include "io/study/sweep.hpp"
 
 #include <toml++/toml.h>
 

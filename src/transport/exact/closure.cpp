@@ -1,7 +1,7 @@
-#include "transport/closure.hpp"
+#include "transport/exact/closure.hpp"
 
 #include "core/support.hpp"
-#include "transport/simplex.hpp"
+#include "transport/exact/simplex.hpp"
 
 namespace pwinfer {
 namespace {

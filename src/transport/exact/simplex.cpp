@@ -1,10 +1,10 @@
-#include "transport/simplex.hpp"
+#include "transport/exact/simplex.hpp"
 
 #include <cmath>
 #include <numbers>
 
 #include "pwinfer/error.hpp"
-#include "transport/pricing.hpp"
+#include "transport/exact/pricing.hpp"
 #include "transport/ties.hpp"
 
 namespace pwinfer {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/power_sum.hpp"
-#include "transport/counts.hpp"
-#include "transport/line.hpp"
+#include "transport/line/counts.hpp"
+#include "transport/line/line.hpp"
 
 namespace pwinfer {
 

@@ -1,4 +1,4 @@
-#include "transport/spanning_tree.hpp"
+#include "transport/exact/spanning_tree.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
-#include "transport/pricing.hpp"
+#include "transport/exact/pricing.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/pricing.cpp"
+#define HWY_TARGET_INCLUDE "transport/exact/pricing.cpp"
 #include <hwy/foreach_target.h>
 
 #include "core/simd-inl.hpp"

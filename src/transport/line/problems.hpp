@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/line_solvers.hpp"
+#include "transport/line/solvers.hpp"
 
 namespace pwinfer {
 

@@ -1,14 +1,14 @@
-#include "transport/line_plan.hpp"
+#include "transport/line/plan.hpp"
 
 #include <numeric>
 
 #include "core/power_sum.hpp"
 #include "core/support.hpp"
-#include "transport/line_observations.hpp"
+#include "transport/line/observations.hpp"
 #include "transport/ties.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/line_plan.cpp"
+#define HWY_TARGET_INCLUDE "transport/line/plan.cpp"
 #include <hwy/foreach_target.h>
 
 #include "transport/power-inl.hpp"

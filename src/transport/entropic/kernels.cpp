@@ -1,7 +1,7 @@
-#include "transport/entropic_kernels.hpp"
+#include "transport/entropic/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/entropic_kernels.cpp"
+#define HWY_TARGET_INCLUDE "transport/entropic/kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "transport/power-inl.hpp"

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "transport/line_solvers.hpp"
+#include "transport/line/solvers.hpp"
 
 namespace pwinfer {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/power_sum.hpp"
-#include "transport/simplex.hpp"
+#include "transport/exact/simplex.hpp"
 
 namespace pwinfer {
 

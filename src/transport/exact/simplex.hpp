@@ -1,7 +1,7 @@
 #pragma once
 
 #include "transport/costs.hpp"
-#include "transport/spanning_tree.hpp"
+#include "transport/exact/spanning_tree.hpp"
 
 namespace pwinfer {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "transport/line_solvers.hpp"
+#include "transport/line/solvers.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/line_band.cpp"
+#define HWY_TARGET_INCLUDE "transport/line/band.cpp"
 #include <hwy/foreach_target.h>
 
 #include "transport/power-inl.hpp"

@@ -3,7 +3,7 @@
 // otherwise rounding would carry a sliver of mass across a gap, whose cost may be huge.
 #pragma once
 
-#include "transport/line.hpp"
+#include "transport/line/line.hpp"
 #include "transport/ties.hpp"
 
 namespace pwinfer {

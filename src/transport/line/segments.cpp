@@ -1,9 +1,9 @@
-#include "transport/line_segments.hpp"
+#include "transport/line/segments.hpp"
 
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "transport/line_segments.cpp"
+#define HWY_TARGET_INCLUDE "transport/line/segments.cpp"
 #include <hwy/foreach_target.h>
 
 #include "transport/power-inl.hpp"

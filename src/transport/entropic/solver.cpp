@@ -1,4 +1,4 @@
-#include "transport/entropic.hpp"
+#include "transport/entropic/solver.hpp"
 
 #include <fmt/format.h>
 

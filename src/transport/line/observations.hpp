@@ -1,8 +1,8 @@
 // Solvers for samples of equally heavy observations, whose optimal plan matches them by rank.
 #pragma once
 
-#include "transport/counts.hpp"
-#include "transport/line.hpp"
+#include "transport/line/counts.hpp"
+#include "transport/line/line.hpp"
 
 namespace pwinfer {
 

@@ -1,4 +1,4 @@
-#include "transport/exact_transport.hpp"
+#include "transport/exact/transport.hpp"
 
 #include "pwinfer/error.hpp"
 

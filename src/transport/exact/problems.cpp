@@ -1,7 +1,7 @@
-#include "transport/exact_problems.hpp"
+#include "transport/exact/problems.hpp"
 
-#include "transport/closure.hpp"
-#include "transport/exact_transport.hpp"
+#include "transport/exact/closure.hpp"
+#include "transport/exact/transport.hpp"
 
 namespace pwinfer {
 

@@ -1,4 +1,4 @@
-#include "transport/counts.hpp"
+#include "transport/line/counts.hpp"
 
 #include <cmath>
 

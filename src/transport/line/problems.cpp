@@ -1,4 +1,4 @@
-#include "transport/line_problems.hpp"
+#include "transport/line/problems.hpp"
 
 #include "core/loops.hpp"
 #include "core/support.hpp"

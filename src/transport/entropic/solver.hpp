@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/entropic_kernels.hpp"
+#include "transport/entropic/kernels.hpp"
 
 namespace pwinfer {
 
