@@ -76,22 +76,28 @@ void PointList::for_each(Use use) const {
   constexpr Index entries_per_task = 1 << 16;
   const Index size = rows();
   const Index dimension = cols();
-  if (parts_[0].row_step < parts_[0].column_step && !std::ranges::is_sorted(order_)) {
-    const Index width = ceil_div(entries_per_task, size);
-    parallel_for(ceil_div(dimension, width), [&](Index task) {
-      for (Index j = task * width; j < std::min((task + 1) * width, dimension); ++j) {
-        for (Index i = 0; i < size; ++i) use(i, j, (*this)(i, j));
+  const auto by_tiles = [&](Index height, Index width, Index strip) {
+    const Index across = ceil_div(dimension, width);
+    parallel_for(ceil_div(size, height) * across, [&, use](Index task) {
+      const Index bottom = std::min((task / across + 1) * height, size);
+      const Index right = std::min((task % across + 1) * width, dimension);
+      std::array<Row, 64> some{};
+      for (Index top = task / across * height; top < bottom; top += strip) {
+        const Index count = std::min(strip, bottom - top);
+        for (Index i = 0; i < count; ++i) some[i] = row_at(top + i);
+        for (Index j = task % across * width; j < right; ++j) {
+          for (Index i = 0; i < count; ++i) use(top + i, j, some[i].start[j * some[i].step]);
+        }
       }
     });
-    return;
+  };
+  // Shuffled rows of a column-major matrix stay in the cache only if it is read a column at a time.
+  const bool is_column_major = parts_[0].row_step < parts_[0].column_step;
+  if (is_column_major && !std::ranges::is_sorted(order_)) {
+    by_tiles(size, ceil_div(entries_per_task, size), 64);
+  } else {
+    by_tiles(ceil_div(entries_per_task, 64 * dimension) * 64, dimension, is_column_major ? 64 : 16);
   }
-  const Index height = ceil_div(entries_per_task, dimension);
-  parallel_for(ceil_div(size, height), [&](Index task) {
-    for (Index i = task * height; i < std::min((task + 1) * height, size); ++i) {
-      const Row row = row_at(i);
-      for (Index j = 0; j < dimension; ++j) use(i, j, row.start[j * row.step]);
-    }
-  });
 }
 
 }  // namespace pwinfer

@@ -17,7 +17,8 @@ Vector distances_from(const Matrix& points, const Vector& centre) {
 
 // The remotest points, and the outermost along the line between the two means.
 Order telling_points(const Matrix& points, const Observed& observed) {
-  constexpr Index each = 8;
+  // Each costs a whole solve, and large samples have little mass to miss.
+  const Index each = points.rows() > 1 << 14 ? 2 : 8;
   Order remote =
       ascending(distances_from(points, points.transpose() * (observed.r + observed.s) / 2));
   if (points.rows() <= 4 * each) return remote;

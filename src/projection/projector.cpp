@@ -99,9 +99,10 @@ Projector::Projector(const PointList& points)
   double* panels = room_for(panels_, ceil_div(size_, panel_points) * panel_size);
   std::fill(panels_.end() - panel_size, panels_.end(), 0);
   const Vector centre = points.centre();
-  points.for_each([=, origin = centre.data(), scale = 1 / unit_](Index i, Index j, double value) {
-    panels[i / panel_points * panel_size + j * panel_points + i % panel_points] =
-        (value - origin[j]) * scale;
+  points.for_each([panels, dimension = dimension_, origin = centre.data(), scale = 1 / unit_](
+                      Index i, Index j, double value) {
+    const Index lane = i & (panel_points - 1);
+    panels[(i - lane) * dimension + j * panel_points + lane] = (value - origin[j]) * scale;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pwinfer {
 
@@ -19,6 +20,19 @@ void ColumnBuilder::add(std::string_view text, Decimal decimal, Index line) {
     column.codes.back() = entry->second;
     ++column.word_count;
   }
+}
+
+std::size_t ColumnBuilder::add_numbers(const Decimals& decimals, std::size_t first, std::size_t end,
+                                       std::size_t step) {
+  const std::array is_known{seen(Notation::whole) != nullptr, seen(Notation::point) != nullptr};
+  double* out = storage_ + rows_;
+  for (; first < end && !std::isnan(decimals.values[first]) &&
+         is_known[decimals.points[first] != 0 ? 1 : 0];
+       first += step) {
+    *out++ = decimals.values[first];
+  }
+  rows_ = out - storage_;
+  return first;
 }
 
 void ColumnBuilder::finish() {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "io/table/cell.hpp"
+#include "io/table/decimals.hpp"
 #include "io/table/table.hpp"
 
 namespace pwinfer {
@@ -21,12 +22,10 @@ class ColumnBuilder {
 
   void add(std::string_view text, Decimal decimal, Index line);
 
-  /// Adds a cell whose value is known, unless its notation could be news.
-  bool add_number(double value, bool has_point) {
-    if (seen(has_point ? Notation::point : Notation::whole) == nullptr) return false;
-    storage_[rows_++] = value;
-    return true;
-  }
+  /// Adds every `step`-th of the decimals from `first`, up to `end` or to one that needs `add`: it
+  /// was not read, or its notation could be news. Returns where it stopped.
+  std::size_t add_numbers(const Decimals& decimals, std::size_t first, std::size_t end,
+                          std::size_t step);
 
   /// Completes the column.
   void finish();

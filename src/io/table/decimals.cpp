@@ -19,7 +19,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr hn::RebindToSigned<Tag> i64;
 constexpr hn::RebindToUnsigned<Tag> u64;
 constexpr hn::Repartition<std::uint32_t, Tag> u32;
 constexpr hn::Repartition<std::uint16_t, Tag> u16;
@@ -30,10 +29,17 @@ constexpr Index window = 24;
 constexpr Index chunk = 64;
 constexpr std::uint64_t every_byte = 0x0101010101010101;
 
-// All that a double holds exactly.
-constexpr std::array powers_of_ten{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+constexpr std::uint64_t max_scale = 22;  // the last power of ten that a double holds exactly
+
+HWY_INLINE Vec power_of_ten(Words scale) {
+  constexpr std::array factors{1e1, 1e2, 1e4, 1e8, 1e16};
+  Vec power = splat(1);
+  for (std::size_t bit = 0; bit < factors.size(); ++bit) {
+    const Mask has_bit = hn::RebindMask(tag, hn::TestBit(scale, hn::Set(u64, 1U << bit)));
+    power = hn::IfThenElse(has_bit, hn::Mul(power, splat(factors[bit])), power);
+  }
+  return power;
+}
 
 // Cells without their signs and exponents, aligned on their last digits.
 struct Mantissas {
@@ -85,17 +91,18 @@ HWY_INLINE Vec nearest_quotient(Vec high, Vec low, Vec divisor) {
   const Vec rounded = hn::MulAdd(high, splat(1e8), low);
   const Vec lost = hn::Add(hn::MulSub(high, splat(1e8), rounded), low);
   const Vec quotient = hn::Div(rounded, divisor);
-  const Vec correction = hn::Div(hn::Add(hn::NegMulAdd(quotient, divisor, rounded), lost), divisor);
+  const Vec correction =
+      hn::Mul(hn::Add(hn::NegMulAdd(quotient, divisor, rounded), lost), hn::Div(splat(1), divisor));
   const Vec more = hn::MulAdd(correction, splat(1 + 0x1p-40), quotient);
   const Vec less = hn::MulAdd(correction, splat(1 - 0x1p-40), quotient);
   return hn::IfThenElse(hn::Eq(more, less), more, splat(NAN));
 }
 
-// Numbers as (1e8 high + low) / 10^scale, where `high` is NaN for a cell that is none.
+// Numbers as (1e8 high + low) / divisor, where `high` is NaN for a cell that is none.
 struct Fractions {
   std::array<double, chunk> high;
   std::array<double, chunk> low;
-  std::array<std::int64_t, chunk> scale;
+  std::array<double, chunk> divisor;
 };
 
 HWY_INLINE void read_digits(const Mantissas& cells, Index i, Fractions& out,
@@ -134,13 +141,13 @@ HWY_INLINE void read_digits(const Mantissas& cells, Index i, Fractions& out,
   }
 
   const Words scale = hn::Sub(decimals, hn::LoadU(u64, &cells.exponent[i]));
-  const auto is_number = hn::And(
-      hn::And(hn::Eq(excess, hn::Zero(u64)), hn::Lt(scale, hn::Set(u64, powers_of_ten.size()))),
-      hn::Gt(hn::ShiftRight<56>(length), hn::Min(point, one)));
+  const auto is_number =
+      hn::And(hn::And(hn::Eq(excess, hn::Zero(u64)), hn::Lt(scale, hn::Set(u64, max_scale + 1))),
+              hn::Gt(hn::ShiftRight<56>(length), hn::Min(point, one)));
   const Vec high = hn::MulAdd(eight_digits(digits[2]), splat(1e8), eight_digits(digits[1]));
   store(hn::IfThenElse(hn::RebindMask(tag, is_number), high, splat(NAN)), &out.high[i]);
   store(eight_digits(digits[0]), &out.low[i]);
-  hn::StoreU(hn::BitCast(i64, hn::IfThenElseZero(is_number, scale)), i64, &out.scale[i]);
+  store(power_of_ten(scale), &out.divisor[i]);
   hn::StoreU(point, u64, points);
 }
 
@@ -156,8 +163,7 @@ void read_decimals(std::span<const std::string_view> cells, std::string_view tex
     for (Index i = 0; i < count; i += lanes)
       read_digits(mantissas, i, fractions, &out.points[first + i]);
     for (Index i = 0; i < count; i += lanes) {
-      const Vec divisor =
-          hn::GatherIndex(tag, powers_of_ten.data(), hn::LoadU(i64, &fractions.scale[i]));
+      const Vec divisor = load(&fractions.divisor[i]);
       const Vec size = nearest_quotient(load(&fractions.high[i]), load(&fractions.low[i]), divisor);
       store(hn::Or(size, hn::BitCast(tag, hn::LoadU(u64, &mantissas.sign[i]))),
             &out.values[first + i]);

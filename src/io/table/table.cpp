@@ -6,7 +6,7 @@
 #include "core/memory.hpp"
 #include "core/require.hpp"
 #include "io/table/column_builder.hpp"
-#include "io/table/decimals.hpp"
+
 #include "io/table/layout.hpp"
 #include "io/table/records.hpp"
 
@@ -63,11 +63,9 @@ void read_rows(const TextFile& file, const Layout& layout, Decimal decimal, Tabl
     decimals.read(cells, file.text);
     for (std::size_t j = 0; j < width; ++j) {
       ColumnBuilder& builder = builders[j];
-      for (std::size_t i = j; i < cells.size(); i += width) {
-        const double value = decimals.values[i];
-        if (std::isnan(value) || !builder.add_number(value, decimals.points[i] != 0)) {
-          builder.add(cells[i], decimal, table.lines[first + i / width]);
-        }
+      for (std::size_t i = j;
+           (i = builder.add_numbers(decimals, i, cells.size(), width)) < cells.size(); i += width) {
+        builder.add(cells[i], decimal, table.lines[first + i / width]);
       }
     }
   } while (!cells.empty());
