@@ -16,6 +16,10 @@ enum class DistanceName {
   wasserstein,  ///< with no projection
 };
 
+constexpr bool is_integral(DistanceName name) {
+  return name == DistanceName::sliced || name == DistanceName::iprw;
+}
+
 constexpr bool is_maximum(DistanceName name) {
   return name == DistanceName::max_sliced || name == DistanceName::prw;
 }

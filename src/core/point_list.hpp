@@ -44,6 +44,11 @@ class PointList {
   template <class Use>
   void for_each(Use use) const;
 
+  /// The same for at most `strip` rows from `top`, and the columns from `left` up to `right`.
+  template <class Use>
+  void for_each_in(Index top, Index count, Index left, Index right, Use use) const;
+  static constexpr Index strip = 16;
+
   [[nodiscard]] Matrix matrix() const;
 
  private:
@@ -72,31 +77,40 @@ class PointList {
 };
 
 template <class Use>
+void PointList::for_each_in(Index top, Index count, Index left, Index right, Use use) const {
+  std::array<Row, strip> some;
+  for (Index i = 0; i < count; ++i) some[i] = row_at(top + i);
+  const Row next = row_at(std::min(top + 4 * strip, rows() - 1));
+  for (Index j = left; j < right; ++j) {
+    // The processor follows only so many streams by itself.
+    const double* ahead = next.start + j * (next.step == 1 ? strip : next.step);
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(ahead + 8);
+    for (Index i = 0; i < count; ++i) use(top + i, j, some[i].start[j * some[i].step]);
+  }
+}
+
+template <class Use>
 void PointList::for_each(Use use) const {
   constexpr Index entries_per_task = 1 << 16;
   const Index size = rows();
   const Index dimension = cols();
-  const auto by_tiles = [&](Index height, Index width, Index strip) {
+  const auto by_tiles = [&](Index height, Index width) {
     const Index across = ceil_div(dimension, width);
     parallel_for(ceil_div(size, height) * across, [&, use](Index task) {
       const Index bottom = std::min((task / across + 1) * height, size);
       const Index right = std::min((task % across + 1) * width, dimension);
-      std::array<Row, 64> some{};
       for (Index top = task / across * height; top < bottom; top += strip) {
-        const Index count = std::min(strip, bottom - top);
-        for (Index i = 0; i < count; ++i) some[i] = row_at(top + i);
-        for (Index j = task % across * width; j < right; ++j) {
-          for (Index i = 0; i < count; ++i) use(top + i, j, some[i].start[j * some[i].step]);
-        }
+        for_each_in(top, std::min(strip, bottom - top), task % across * width, right, use);
       }
     });
   };
   // Shuffled rows of a column-major matrix stay in the cache only if it is read a column at a time.
   const bool is_column_major = parts_[0].row_step < parts_[0].column_step;
   if (is_column_major && !std::ranges::is_sorted(order_)) {
-    by_tiles(size, ceil_div(entries_per_task, size), 64);
+    by_tiles(size, ceil_div(entries_per_task, size));
   } else {
-    by_tiles(ceil_div(entries_per_task, 64 * dimension) * 64, dimension, is_column_major ? 64 : 16);
+    by_tiles(ceil_div(entries_per_task, strip * dimension) * strip, dimension);
   }
 }
 

@@ -89,8 +89,6 @@ void validate(const DistanceOptions& options, Index dimension) {
   require(options.p >= 1 && options.p <= limits::order, "p must be from 1 to {}, not {}",
           limits::order, options.p);
   const std::string name = name_of(options.name);
-  const bool is_integral =
-      options.name == DistanceName::sliced || options.name == DistanceName::iprw;
   require(options.k >= 1, "k must be at least 1, not {}", options.k);
   require(options.k <= dimension, "k must be from 1 to the dimension, {}, not {}", dimension,
           options.k);
@@ -105,8 +103,9 @@ void validate(const DistanceOptions& options, Index dimension) {
           "prw with lambda > 0 needs p >= 2, not {}", options.p);
   require(options.lambda == 0 || options.p <= limits::regularized_order,
           "with lambda > 0, p must be at most {}, not {}", limits::regularized_order, options.p);
-  require(is_integral || (options.n_projections == 0 && options.projections.size() == 0),
-          "projections and their number apply to sliced and iprw, not to {}", name);
+  require(
+      is_integral(options.name) || (options.n_projections == 0 && options.projections.size() == 0),
+      "projections and their number apply to sliced and iprw, not to {}", name);
   require(options.n_projections >= 0 && options.n_projections <= limits::projections,
           "n_projections must be from 1 to {}, or 0 for automatic, not {}", limits::projections,
           options.n_projections);
@@ -121,7 +120,10 @@ Estimate distance(SampleView samples, const DistanceOptions& options, const Exec
   validate(options, samples.points.cols());
   samples.r /= samples.r.sum();
   samples.s /= samples.s.sum();
-  if (ignores_order(samples.points, options)) samples.follow_memory();
+  if (is_integral(options.name) && options.k == 1) {
+    if (auto estimate = large_sliced_estimate(samples, options, execution))
+      return std::move(*estimate);
+  }
   return prepare(samples.points, options)->estimate(samples.r, samples.s, execution);
 }
 

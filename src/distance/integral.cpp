@@ -5,10 +5,10 @@
 
 namespace pwinfer {
 
-Integral::Integral(const PointList& points, Frames frames, const DistanceOptions& options,
+Integral::Integral(Projector projector, Frames frames, const DistanceOptions& options,
                    double factor)
-    : Distance(points.rows(), options.p),
-      projector_(points),
+    : Distance(projector.size(), options.p),
+      projector_(std::move(projector)),
       frames_(std::move(frames)),
       automatic_(frames_.random && options.n_projections == 0),
       is_line_(options.k == 1),
@@ -23,6 +23,7 @@ Index Integral::wave_size() const {
 Index Integral::group_size() const {
   if (!is_line_) return 1;
   const Index dimension = projector_.dimension();
+  if (projector_.is_in_place()) return std::max<Index>(dimension, threads());
   if (size() > 1 << 17 && dimension < 24) return 4;
   return size() * dimension > 1 << 20 ? std::clamp<Index>(dimension / 24 * 8, 8, 32) : 8;
 }
@@ -48,17 +49,29 @@ void Integral::for_each_frame(Index first, Index last,
   for (; first < last; first += wave_size()) {
     const Index size = std::min(wave_size(), last - first);
     const FrameBlock frames = wave(first, size);
-    parallel_for(ceil_div(size, group_size()), [&](Index group) {
+    const auto use_group = [&](Index group, RawBuffer& storage) {
       const Index start = group * group_size();
       const Index count = std::min(group_size(), size - start);
-      thread_local RawBuffer storage;
       const auto points =
           projector_.project(frames.columns.middleCols(start * width, count * width), storage);
-      for (Index i = 0; i < count; ++i) {
+      const auto use_frame = [&](Index i) {
         use({first + start + i, points.middleCols(i * width, width),
              frames.weights.segment((start + i) * width, width)});
-      }
-    });
+      };
+      if (projector_.is_in_place()) return parallel_for(count, use_frame);
+      for (Index i = 0; i < count; ++i) use_frame(i);
+    };
+    const Index groups = ceil_div(size, group_size());
+    if (projector_.is_in_place()) {
+      // Each pass over the points is dear, so all the threads share one large group.
+      RawBuffer storage;
+      for (Index group = 0; group < groups; ++group) use_group(group, storage);
+    } else {
+      parallel_for(groups, [&](Index group) {
+        thread_local RawBuffer storage;
+        use_group(group, storage);
+      });
+    }
   }
 }
 

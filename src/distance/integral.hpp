@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/power_sum.hpp"
+#include "core/sample_view.hpp"
 #include "projection/frames.hpp"
 #include "projection/projector.hpp"
 #include "pwinfer/distance.hpp"
@@ -16,8 +18,7 @@ namespace pwinfer {
 class Integral : public Distance {
  public:
   /// `factor` multiplies every distance.
-  Integral(const PointList& points, Frames frames, const DistanceOptions& options,
-           double factor = 1);
+  Integral(Projector projector, Frames frames, const DistanceOptions& options, double factor = 1);
 
   [[nodiscard]] Index random_frames() const final { return frames_.random ? frames_.count : 0; }
 
@@ -65,8 +66,10 @@ class Integral : public Distance {
 /// The integral projection robust Wasserstein distance with k = 1.
 std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options);
 
-/// Whether the estimate has the same bits for the points in any order, given their centre.
-bool ignores_order(const PointList& points, const DistanceOptions& options);
+/// Its estimate, with the same bits, by a faster way for many points. Nothing if that does not
+/// apply.
+std::optional<Estimate> large_sliced_estimate(SampleView& samples, const DistanceOptions& options,
+                                              const Execution& execution);
 
 /// The same as `prepare_sliced` with k >= 2.
 std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,

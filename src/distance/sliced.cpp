@@ -128,12 +128,21 @@ Frames flat_frames(const PointList& points, const DistanceOptions& options, Key 
 
 }  // namespace
 
-// Sorting along a random direction, which has no ties, forgets the order.
-bool ignores_order(const PointList& points, const DistanceOptions& options) {
-  const bool is_sliced = options.name == DistanceName::sliced ||
-                         (options.name == DistanceName::iprw && options.k == 1);
-  return is_sliced && options.projections.size() == 0 && points.cols() > 1 &&
-         points.rows() > options.max_arcs + 1 && !flattened(points);
+std::optional<Estimate> large_sliced_estimate(SampleView& samples, const DistanceOptions& options,
+                                              const Execution& execution) {
+  const PointList& points = samples.points;
+  if (options.projections.size() > 0 || points.cols() == 1 ||
+      points.rows() <= options.max_arcs + 1 || flattened(points))
+    return std::nullopt;
+  // Sorting along a random direction, which has no ties, forgets the order of the points.
+  samples.follow_memory();
+  if (options.n_projections == 0 || options.n_projections > 3 * points.cols()) {
+    return prepare_sliced(points, options)->estimate(samples.r, samples.s, execution);
+  }
+  Frames frames =
+      uniform_frames(points.cols(), 1, options.n_projections, Key(options.seed, "frames"));
+  return Sliced(Projector::in_place(points), std::move(frames), options)
+      .estimate(samples.r, samples.s, execution);
 }
 
 std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options) {
@@ -141,20 +150,22 @@ std::unique_ptr<Distance> prepare_sliced(const PointList& points, const Distance
   const Key key(options.seed, "frames");
   if (options.projections.size() > 0) {
     return std::make_unique<Sliced>(
-        points, given_frames(options.projections, options.projection_weights, 1), options);
+        Projector(points), given_frames(options.projections, options.projection_weights, 1),
+        options);
   }
   if (options.n_projections > 0 && dimension > 1) {
     return std::make_unique<Sliced>(
-        points, uniform_frames(dimension, 1, options.n_projections, key), options);
+        Projector(points), uniform_frames(dimension, 1, options.n_projections, key), options);
   }
   if (const auto flat = flattened(points)) {
-    return std::make_unique<Sliced>(*flat, flat_frames(*flat, options, key), options,
+    return std::make_unique<Sliced>(Projector(*flat), flat_frames(*flat, options, key), options,
                                     embedding_factor(flat->cols(), dimension, options.p));
   }
   if (dimension <= 2)
-    return std::make_unique<Sliced>(points, flat_frames(points, options, key), options);
+    return std::make_unique<Sliced>(Projector(points), flat_frames(points, options, key), options);
   const Index count = std::clamp<Index>(dimension, batch_directions, 512);
-  return std::make_unique<Sliced>(points, uniform_frames(dimension, 1, count, key), options);
+  return std::make_unique<Sliced>(Projector(points), uniform_frames(dimension, 1, count, key),
+                                  options);
 }
 
 }  // namespace pwinfer

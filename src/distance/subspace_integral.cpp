@@ -47,7 +47,8 @@ std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,
   const Index k = options.k;
   if (options.projections.size() > 0) {
     return std::make_unique<SubspaceIntegral>(
-        points, given_frames(options.projections, options.projection_weights, k), options);
+        Projector(points), given_frames(options.projections, options.projection_weights, k),
+        options);
   }
   // Every frame shrinks a line by one factor, whose moments are known.
   if (const auto flat = options.n_projections == 0 ? flattened(points) : std::nullopt;
@@ -57,7 +58,7 @@ std::unique_ptr<Distance> prepare_subspace_integral(const PointList& points,
   }
   const Index count = options.n_projections > 0 ? options.n_projections : batch_frames(k);
   return std::make_unique<SubspaceIntegral>(
-      points, uniform_frames(dimension, k, count, Key(options.seed, "frames")), options);
+      Projector(points), uniform_frames(dimension, k, count, Key(options.seed, "frames")), options);
 }
 
 }  // namespace pwinfer

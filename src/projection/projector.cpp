@@ -33,6 +33,9 @@ HWY_INLINE void project_panel(const double* panel, const Eigen::Ref<const Matrix
       }
     }
     for (Index q = 0; q < Columns; ++q) {
+      // Far more columns than the processor follows by itself.
+      __builtin_prefetch(out + (first + q) * stride + lane + 2 * panel_points, 1);
+      __builtin_prefetch(out + (first + q) * stride + lane + 2 * panel_points + lanes, 1);
       store(sums[2 * q], out + (first + q) * stride + lane);
       store(sums[2 * q + 1], out + (first + q) * stride + lane + lanes);
     }
@@ -43,13 +46,13 @@ HWY_INLINE void project_panel(const double* panel, const Eigen::Ref<const Matrix
 
 // Eigen's product would be fixed at compile time to the oldest instruction set.
 void project_panels(const double* panels, Index padded_size,
-                    const Eigen::Ref<const Matrix>& directions, double* out) {
+                    const Eigen::Ref<const Matrix>& directions, double* out, Index stride) {
   for (Index i = 0; i < padded_size; i += panel_points) {
     const double* panel = panels + i * directions.rows();
     Index q = 0;
     const auto take = [&]<Index Columns>() {
       for (; q + Columns <= directions.cols(); q += Columns) {
-        project_panel<Columns>(panel, directions, q, out + i, padded_size);
+        project_panel<Columns>(panel, directions, q, out + i, stride);
       }
     };
     // Only the widest vectors come with registers for eight columns.
@@ -93,24 +96,49 @@ namespace pwinfer {
 HWY_EXPORT(project_panels);
 HWY_EXPORT(pull_back_panels);
 
-Projector::Projector(const PointList& points)
-    : size_(points.rows()), dimension_(points.cols()), unit_(points.unit()) {
+auto Projector::packer(double* panels, Index first) const {
+  return [panels, first, dimension = dimension_, origin = centre_.data(), scale = 1 / unit_](
+             Index i, Index j, double value) {
+    const Index lane = i & (panel_points - 1);
+    panels[(i - lane - first) * dimension + j * panel_points + lane] = (value - origin[j]) * scale;
+  };
+}
+
+Projector::Projector(const PointList& points, const PointList* source)
+    : size_(points.rows()),
+      dimension_(points.cols()),
+      unit_(points.unit()),
+      centre_(points.centre()),
+      source_(source) {}
+
+Projector::Projector(const PointList& points) : Projector(points, nullptr) {
   const Index panel_size = panel_points * dimension_;
   double* panels = room_for(panels_, ceil_div(size_, panel_points) * panel_size);
   std::fill(panels_.end() - panel_size, panels_.end(), 0);
-  const Vector centre = points.centre();
-  points.for_each([panels, dimension = dimension_, origin = centre.data(), scale = 1 / unit_](
-                      Index i, Index j, double value) {
-    const Index lane = i & (panel_points - 1);
-    panels[(i - lane) * dimension + j * panel_points + lane] = (value - origin[j]) * scale;
-  });
+  points.for_each(packer(panels, 0));
 }
+
+Projector Projector::in_place(const PointList& points) { return {points, &points}; }
 
 Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& directions,
                                             RawBuffer& storage) const {
   const Index padded = ceil_div(size_, panel_points) * panel_points;
   double* out = room_for(storage, padded * directions.cols());
-  HWY_DYNAMIC_DISPATCH(project_panels)(panels_.data(), padded, directions, out);
+  if (is_in_place()) {
+    constexpr Index task_points = 64 * panel_points;
+    parallel_for(ceil_div(size_, task_points), [&](Index task) {
+      Buffer panel(panel_points * dimension_);
+      for (Index i = task * task_points; i < std::min((task + 1) * task_points, size_);
+           i += panel_points) {
+        source_->for_each_in(i, std::min(panel_points, size_ - i), 0, dimension_,
+                             packer(panel.data(), i));
+        HWY_DYNAMIC_DISPATCH(project_panels)
+        (panel.data(), panel_points, directions, out + i, padded);
+      }
+    });
+  } else {
+    HWY_DYNAMIC_DISPATCH(project_panels)(panels_.data(), padded, directions, out, padded);
+  }
   return Eigen::Map<const Matrix>(out, padded, directions.cols()).topRows(size_);
 }
 

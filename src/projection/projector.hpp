@@ -10,6 +10,11 @@ class Projector {
  public:
   explicit Projector(const PointList& points);
 
+  /// One that keeps no copy, for a few projections while the points live. It cannot pull back.
+  static Projector in_place(const PointList& points);
+  [[nodiscard]] bool is_in_place() const { return source_ != nullptr; }
+  [[nodiscard]] Index size() const { return size_; }
+
   /// The length that 1 stands for.
   [[nodiscard]] double unit() const { return unit_; }
 
@@ -23,12 +28,19 @@ class Projector {
 
   [[nodiscard]] Index dimension() const { return dimension_; }
 
-  static constexpr Index panel_points = 16;
+  static constexpr Index panel_points = PointList::strip;
 
  private:
+  Projector(const PointList& points, const PointList* source);
+
+  // Stores an entry in the panels that start with that point.
+  [[nodiscard]] auto packer(double* panels, Index first) const;
+
   Index size_;
   Index dimension_;
   double unit_;
+  Vector centre_;
+  const PointList* source_;
   RawBuffer panels_;  // a few points at a time, one coordinate after another
 };
 

@@ -123,11 +123,11 @@ TEST(Sliced, RefusesBadOptions) {
 }
 
 TEST(Sliced, LargeCloudsGiveTheSameBitsInAnyOrderAndLayout) {
-  for_all(6, [](Stream& stream) {
+  for_all(12, [](Stream& stream) {
     const Index dimension = 2 + below(3, stream);
     const Matrix x = normal_matrix(1500, dimension, stream).replicate(1 + below(2, stream), 1);
     const Matrix y = normal_matrix(1000, dimension, stream).array() + 0.5;
-    const DistanceOptions options{.p = 1.5, .n_projections = 12};
+    const DistanceOptions options{.p = 1.5, .n_projections = 1 + below(15, stream)};
     const Samples pooled = pool(x, y);
     const double value = distance(pooled, options).value;
     const Matrix reversed = x.colwise().reverse().transpose();

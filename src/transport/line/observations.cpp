@@ -181,6 +181,8 @@ std::optional<Observations> Observations::of(const Vector& r, const Vector& s, d
       for (Index k = 1; k < counts->values(i); ++k) points[filled + k] = i;
     }
     points.pop_back();
+    observations.is_run[side] =
+        counts->values.maxCoeff() == 1 && points.back() - points[0] + 1 == counts->total;
   }
   return observations;
 }
@@ -189,8 +191,12 @@ double Observations::cost(const Eigen::Ref<const Vector>& projections) const {
   std::array<std::span<double>, 2> samples;
   for (int side = 0; side < 2; ++side) {
     samples[side] = room_for_sample(std::ssize(points[side]), side);
-    std::ranges::transform(points[side], samples[side].begin(),
-                           [&](Index point) { return projections[point]; });
+    if (is_run[side]) {
+      std::copy_n(projections.data() + points[side][0], points[side].size(), samples[side].begin());
+    } else {
+      std::ranges::transform(points[side], samples[side].begin(),
+                             [&](Index point) { return projections[point]; });
+    }
     sort_values(samples[side]);
   }
   return HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);

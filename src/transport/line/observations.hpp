@@ -17,6 +17,7 @@ class Observations {
   /// Each side's points, one for each observation.
   std::array<Order, 2> points;
   double p = 2;
+  std::array<bool, 2> is_run{};  ///< whether they follow one another
 };
 
 /// The costs of many pairs. A point has a slot for each observation that any of them puts there,
