@@ -2,6 +2,8 @@
 #include <benchmark/benchmark.h>
 
 #include "inference/pair_sampler.hpp"
+#include "projection/projector.hpp"
+#include "pwinfer/laws.hpp"
 #include "study/spaces.hpp"
 
 namespace pwinfer {
@@ -33,18 +35,66 @@ BENCHMARK(grid_study)
     ->ArgNames({"L", "2p", "limit"})
     ->ArgsProduct({{7, 16, 17}, {2, 3, 4}, {0, 1}});
 
-void clouds(benchmark::State& state) {
-  set_threads(1);
-  Stream stream(Key(1, "clouds"), 0);
-  const Matrix x = normal_matrix(state.range(0), state.range(1), stream);
-  const Matrix y = normal_matrix(state.range(0), state.range(1), stream);
-  while (state.KeepRunning())
-    benchmark::DoNotOptimize(distance(pool(x, y), {.n_projections = 100}));
+// The rest are the hottest kernels beside the hardware. Items are cycles, numbers or points.
+
+void hardware_cycle(benchmark::State& state) {
+  Index sum = 0;
+  Index step = state.max_iterations;
+  while (state.KeepRunningBatch(1024)) {
+#pragma GCC unroll 16
+    for (int i = 0; i < 1024; ++i) {
+      sum += step;
+      asm volatile("" : "+r"(sum), "+r"(step));
+    }
+  }
 }
-BENCHMARK(clouds)
-    ->ArgNames({"n", "d"})
-    ->ArgsProduct({{100, 100'000}, {2, 50}})
-    ->Unit(benchmark::kMillisecond);
+BENCHMARK(hardware_cycle);
+
+Matrix normals(Index rows, Index columns) {
+  Stream stream(Key(1, "kernels"), rows);
+  return normal_matrix(rows, columns, stream);
+}
+
+void hardware_copy(benchmark::State& state) {
+  Vector values = normals(100'000, 1);
+  while (state.KeepRunningBatch(values.size() - 1024)) {
+    std::copy(values.begin() + 1024, values.end(), values.begin());
+    benchmark::ClobberMemory();
+  }
+}
+BENCHMARK(hardware_copy);
+
+void hardware_sort(benchmark::State& state) {
+  const Matrix values = normals(100'000, 8);
+  for (Index i = 0; state.KeepRunningBatch(values.rows()); ++i) {
+    benchmark::DoNotOptimize(sorted(values.col(i % values.cols())));
+  }
+}
+BENCHMARK(hardware_sort);
+
+void hardware_multiply_add(benchmark::State& state) {
+  const Matrix points = normals(20'000, 50);
+  const Matrix directions = normals(50, 16);
+  const Projector projector(points);
+  RawBuffer storage;
+  while (state.KeepRunningBatch(points.size() * directions.cols())) {
+    benchmark::DoNotOptimize(projector.project(directions, storage).data());
+  }
+}
+BENCHMARK(hardware_multiply_add);
+
+void hardware_slopes(benchmark::State& state) {
+  set_threads(1);
+  const Samples samples = pool(normals(1000, 4), normals(1001, 4).topRows(1000));
+  const Vector r = normalized(samples.r);
+  const Vector s = normalized(samples.s);
+  const auto distance = prepare_distance(samples.points, {.n_projections = 128});
+  const PairSampler sampler(r, s, {1000, 1000}, 1);
+  for (Index first = 0; state.KeepRunningBatch(r.size() * 128 * 64); first += 64) {
+    benchmark::DoNotOptimize(distance->end_derivatives(r, s, sampler.resamples(first, 64)));
+  }
+}
+BENCHMARK(hardware_slopes);
 
 }  // namespace
 }  // namespace pwinfer

@@ -7,6 +7,7 @@ import tempfile
 import cluster
 import comparison
 import exact
+import hardware
 import interfaces
 import regularised
 import sizes
@@ -15,7 +16,17 @@ import survey
 
 BENCHMARKS = {
     work.__name__: work
-    for module in (survey, sliced, comparison, regularised, exact, interfaces, cluster, sizes)
+    for module in (
+        survey,
+        sliced,
+        comparison,
+        regularised,
+        exact,
+        interfaces,
+        cluster,
+        sizes,
+        hardware,
+    )
     for work in module.BENCHMARKS
 }
 

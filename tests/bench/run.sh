@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 tests/setup.sh full
 cmake/install_python.sh tests/bench/requirements.txt
-cmake --build --preset full --target _core pwinfer_program pwinfer_solvers --parallel "$(nproc)"
+cmake --build --preset full --target _core pwinfer_{bench,program,solvers} --parallel "$(nproc)"
 if [[ -z ${RSCRIPT:-} ]] && command -v micromamba >/dev/null; then
   export RSCRIPT=$PWD/build/r/bin/Rscript
   [[ -x $RSCRIPT ]] || micromamba create --quiet --yes --prefix "$PWD/build/r" --channel conda-forge r-transport >&2
