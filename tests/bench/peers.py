@@ -18,7 +18,7 @@ from scipy.spatial.distance import cdist
 
 jax.config.update("jax_enable_x64", True)
 
-MARGINAL_ERROR = 1e-9
+MARGINAL_ERROR = 1e-11  # ours is 1e-12
 
 R_TRANSPORT = """
 suppressMessages(library(transport))
