@@ -120,10 +120,22 @@ class Sliced final : public Integral {
   mutable std::vector<Line> kept_;
 };
 
-Frames flat_frames(const PointList& points, const DistanceOptions& options, Key key) {
-  if (points.cols() == 1) return given_frames(Matrix::Ones(1, 1), {}, 1);
+Frames random_directions(Index dimension, Index count, const DistanceOptions& options) {
+  return uniform_frames(dimension, 1, count, Key(options.seed, "frames"));
+}
+
+Frames directions_for(const PointList& points, const DistanceOptions& options) {
+  const Index dimension = points.cols();
+  if (options.projections.size() > 0)
+    return given_frames(options.projections, options.projection_weights, 1);
+  if (dimension == 1) return given_frames(Matrix::Ones(1, 1), {}, 1);
+  if (options.n_projections > 0)
+    return random_directions(dimension, options.n_projections, options);
+  if (dimension > 2)
+    return random_directions(dimension, std::clamp<Index>(dimension, batch_directions, 512),
+                             options);
   const auto angles = critical_angles(points, options.max_arcs);
-  return angles ? arc_frames(*angles, options.p) : uniform_frames(2, 1, batch_angles, key);
+  return angles ? arc_frames(*angles, options.p) : random_directions(2, batch_angles, options);
 }
 
 }  // namespace
@@ -136,36 +148,20 @@ std::optional<Estimate> large_sliced_estimate(SampleView& samples, const Distanc
     return std::nullopt;
   // Sorting along a random direction, which has no ties, forgets the order of the points.
   samples.follow_memory();
-  if (options.n_projections == 0 || options.n_projections > 3 * points.cols()) {
-    return prepare_sliced(points, options)->estimate(samples.r, samples.s, execution);
-  }
-  Frames frames =
-      uniform_frames(points.cols(), 1, options.n_projections, Key(options.seed, "frames"));
-  return Sliced(Projector::in_place(points), std::move(frames), options)
+  const bool has_few_passes =
+      options.n_projections > 0 && options.n_projections <= 3 * points.cols();
+  return Sliced(has_few_passes ? Projector::in_place(points) : Projector(points),
+                directions_for(points, options), options)
       .estimate(samples.r, samples.s, execution);
 }
 
 std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options) {
-  const Index dimension = points.cols();
-  const Key key(options.seed, "frames");
-  if (options.projections.size() > 0) {
-    return std::make_unique<Sliced>(
-        Projector(points), given_frames(options.projections, options.projection_weights, 1),
-        options);
+  const bool is_automatic = options.n_projections == 0 && options.projections.size() == 0;
+  if (const auto flat = is_automatic ? flattened(points) : std::nullopt) {
+    return std::make_unique<Sliced>(Projector(*flat), directions_for(*flat, options), options,
+                                    embedding_factor(flat->cols(), points.cols(), options.p));
   }
-  if (options.n_projections > 0 && dimension > 1) {
-    return std::make_unique<Sliced>(
-        Projector(points), uniform_frames(dimension, 1, options.n_projections, key), options);
-  }
-  if (const auto flat = flattened(points)) {
-    return std::make_unique<Sliced>(Projector(*flat), flat_frames(*flat, options, key), options,
-                                    embedding_factor(flat->cols(), dimension, options.p));
-  }
-  if (dimension <= 2)
-    return std::make_unique<Sliced>(Projector(points), flat_frames(points, options, key), options);
-  const Index count = std::clamp<Index>(dimension, batch_directions, 512);
-  return std::make_unique<Sliced>(Projector(points), uniform_frames(dimension, 1, count, key),
-                                  options);
+  return std::make_unique<Sliced>(Projector(points), directions_for(points, options), options);
 }
 
 }  // namespace pwinfer

@@ -136,14 +136,14 @@ Input read_input(const InputOptions& options, const Ranks& ranks) {
   require(std::ranges::count(options.paths, "-") <= 1,
           "standard input can be only one of the files");
   std::vector<Table> tables(options.paths.size());
-  const auto read = [&](Index i) {
-    tables[i] = parse_table(read_text(options.paths[i], ranks), options.format);
+  const auto read = [&](Index i, const Ranks& readers) {
+    tables[i] = parse_table(read_text(options.paths[i], readers), options.format);
   };
-  // Ranks must talk in order.
+  // Ranks must talk in order, and from one thread.
   if (ranks.size() == 1) {
-    parallel_for(std::ssize(tables), read);
+    parallel_for(std::ssize(tables), [&](Index i) { read(i, Ranks::single()); });
   } else {
-    for (Index i = 0; i < std::ssize(tables); ++i) read(i);
+    for (Index i = 0; i < std::ssize(tables); ++i) read(i, ranks);
   }
   return select_input(tables, options);
 }

@@ -9,6 +9,9 @@ namespace {
 // The band's work grows with the square of the size, and merging is faster from about here.
 constexpr Index max_band_points = 256;
 
+// Up to here nothing beats the band, even for one direction.
+constexpr Index max_short_line = 24;
+
 // Past this a tile would take more memory than its batch.
 constexpr Index max_tiled_points = Index{1} << 19;
 
@@ -77,7 +80,7 @@ LineProblems::LineProblems(double p, Index directions, const Batch& r, const Bat
   const bool band_fits = fills_lanes && band_suits(points, p) && !is_slow;
   // The band's table serves all of a line's directions at once.
   const bool band_is_best =
-      band_fits && (p == 1 || directions > 1 || points <= 24 || !is_derivative);
+      band_fits && (p == 1 || directions > 1 || points <= max_short_line || !is_derivative);
   if (!band_is_best) is_used_ = {used_points(r, g), used_points(s, h)};
   if (!band_is_best && fills_lanes && r.cols() == 1 && p <= max_plain_order &&
       !fills_empty_cell(r, is_used_[0]) && !fills_empty_cell(s, is_used_[1])) {
@@ -103,9 +106,8 @@ void LineProblems::prepare(Line& line, double p) {
 
 bool LineProblems::is_faster_by_rank(Index points, Index directions, double p) {
   // For p = 1 the band wins until its tile leaves the cache.
-  return p <= max_plain_order && points > (p == 1            ? 1 << 14
-                                           : directions == 1 ? 24
-                                                             : max_band_points);
+  if (p == 1) return points > 1 << 14;
+  return p <= max_plain_order && points > (directions == 1 ? max_short_line : max_band_points);
 }
 
 double LineProblems::bytes(Index points, Index directions, double p) {

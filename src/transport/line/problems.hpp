@@ -8,8 +8,8 @@ namespace pwinfer {
 /// It picks a solver from the batch alone, and holds the batch in that solver's layout.
 class LineProblems {
  public:
-  /// For lines that hold that many `directions`.
-  /// The arguments must outlive this object. Empty `g` and `h` ask for the costs.
+  /// For lines that hold that many `directions`. The batches must outlive this object. Empty `g`
+  /// and `h` ask for the costs.
   LineProblems(double p, Index directions, const Batch& r, const Batch& s, const Batch& g,
                const Batch& h);
 
