@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import ot
+import pandas as pd
 import pytest
 from program import (
     DATA,
@@ -156,3 +157,39 @@ def test_reports_once_under_mpirun():
     assert report.count("sliced W2 = 2") == 1
     assert "1 row dropped" in report
     assert "label (text)" in report
+
+
+@pytest.mark.parametrize(
+    "style",
+    [{}, {"sep": ";", "decimal": ","}, {"lineterminator": "\r\n"}, {"quoting": 2}, {"sep": "\t"}],
+)
+def test_a_long_table_is_read_to_the_bit(style):
+    random = np.random.default_rng(5)
+    x, y = random.normal(size=(2, 1500, 3)) * [1, 1e-6, 1e5]
+    x[::7, 0] = x[::7, 0].round()
+    x[1000, 1] = np.nan
+    for name, points in (("a.csv", x), ("b.csv", y)):
+        pd.DataFrame(points).add_prefix("x").assign(kind="a").to_csv(name, **style)
+    found = answer("distance", "a.csv", "b.csv", "--scale", "sd")
+    clean = table("x.csv", np.delete(x, 1000, 0)), table("y.csv", y)
+    assert found["value"] == answer("distance", *clean, "--scale", "sd")["value"]
+    assert found["groups"][0]["dropped"] == 1
+
+    frame = pd.DataFrame(y).add_prefix("x").astype(object)
+    frame.iloc[1234, 2] = "1.2.3x"
+    frame.to_csv("b.csv", **{**style, "sep": ",", "decimal": "."})
+    assert "b.csv, line 1236: '1.2.3x'" in refusal("distance", "a.csv", "b.csv")
+
+
+def test_limits_are_checked_before_the_work():
+    write("wide.csv", ("1," * 100_000 + "1\n") * 3)
+    assert "limit of 100000 columns" in refusal("distance", "wide.csv", "wide.csv")
+    assert "p must be" in refusal("distance", "absent.csv", "absent.csv", "-p", 10_001)
+    assert "negative" in refusal("distance", "absent.csv", "absent.csv", "--seed", -1)
+
+
+@pytest.mark.parametrize("gap", [" ", "\u00a0", "\u202f"])
+def test_spaces_may_group_thousands(gap):
+    Path("a.csv").write_bytes(f"g;x;y\na;1{gap}234,5;1\nb;-12{gap}000{gap}000;1\n".encode())
+    found = answer("distance", "a.csv", "--by", "g", "--columns", "x")
+    assert found["value"] == pytest.approx(12_001_234.5, rel=1e-14)

@@ -136,3 +136,17 @@ def test_the_documented_examples_run(page):
     shutil.copytree(ROOT / "jobs", "jobs")
     run("run", "jobs/iprw_bootstrap.toml")
     exec("\n".join(examples), {})
+
+
+@pytest.mark.parametrize("count", [5, 40])
+def test_large_arrays_give_the_same_bits_in_any_layout(count):
+    random = np.random.default_rng(7)
+    x, y = random.normal(size=(2500, 5)), random.normal(0.3, size=(1700, 5))
+    weights = random.uniform(size=len(x))
+    for given in (None, weights):
+        value = pwinfer.distance(x, y, given, n_projections=count, threads=1).value
+        for layout in (np.asfortranarray, pd.DataFrame, lambda z: z.repeat(2, axis=1)[:, ::2]):
+            other = pwinfer.distance(layout(x), layout(y), given, n_projections=count, threads=2)
+            assert other.value == value
+    # A whole basis gives a shift's distance exactly.
+    assert pwinfer.distance(x, x + 2, n_projections=count).value == pytest.approx(2, rel=1e-12)

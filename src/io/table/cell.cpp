@@ -1,6 +1,7 @@
 #include "io/table/cell.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
 
@@ -49,12 +50,24 @@ bool means_missing(std::string_view text) {
   return text.size() <= 4 && std::ranges::find(marks, folded(text)) != marks.end();
 }
 
+// Takes out the spaces of any width that group thousands, as in 12 345,6.
+std::string without_group_spaces(std::string text) {
+  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"}) {
+    boost::replace_all(text, space, " ");
+  }
+  if (is_grouped(std::string_view(text).substr(0, text.find_first_of(".,")), ' ') &&
+      text.rfind(' ') < text.find_first_of(".,"))
+    std::erase(text, ' ');
+  return text;
+}
+
 ParsedCell parse_unusual(std::string_view cell, Decimal decimal) {
   if (means_missing(cell)) return missing;
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   std::string text(cell);
   if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
   if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  text = without_group_spaces(std::move(text));
   const double as_point = decimal == Decimal::comma ? NAN : number_with(text, '.', ',');
   const double as_comma = decimal == Decimal::point ? NAN : number_with(text, ',', '.');
   const bool has_point = text.find('.') != std::string::npos;

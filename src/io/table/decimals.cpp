@@ -1,5 +1,6 @@
 #include "io/table/decimals.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>

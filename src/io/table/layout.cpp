@@ -50,7 +50,7 @@ struct Sample {
       if (row.numbers() > 0 && ++votes[row.width()] > votes[width]) width = row.width();
     }
     for (const Row& row : rows) {
-      if (row.width() != width) continue;
+      if (row.width() != width || row.numbers() == 0) continue;
       score.first += row.numbers();
       score.second -= row.count(Notation::word);
     }
