@@ -1,6 +1,5 @@
 """How time and memory grow, and how soon input past a limit is refused."""
 
-import itertools
 import resource
 import subprocess
 import time
@@ -64,8 +63,11 @@ def million():
     """Memory does not grow past one block of resamples."""
     save_clouds(1_000_000, 10)
     print("\n| Command, on a million rows a side with d = 10 | Time | Memory |\n|---|---|---|")
-    for task, threads in itertools.product(("distance", "compare --resamples 64"), (1, 2)):
-        command = f"{task} --threads {threads}"
+    for command in (
+        "distance --threads 1",
+        "distance --threads 2",
+        "compare --threads 2 --resamples 64",
+    ):
         elapsed, megabytes = cost([*command.split(), "a.csv", "b.csv"], 1)
         print(f"| `{command}` | {duration(elapsed)} | {megabytes:.0f} MB |", flush=True)
 
