@@ -2,6 +2,9 @@
 #include <omp.h>
 
 #include <csignal>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/run_commands.hpp"
 #include "cli/sample_commands.hpp"
@@ -56,6 +59,11 @@ int main(int argc, char** argv) {
   pwinfer::stop_on(SIGUSR1);
   // A file over its size limit is then a failed write, with a message.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#ifdef __GLIBC__
+  // Left to adapt, the heap keeps freed blocks of up to 32 MB, and a long run's memory creeps up.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
   try {
     ranks = pwinfer::join_world();
     const std::string text = pwinfer::execute(pwinfer::parse_arguments(argc, argv), *ranks);

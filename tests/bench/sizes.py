@@ -60,13 +60,13 @@ def tenfold():
 
 
 def million():
-    """Memory does not grow past one block of resamples."""
+    """Five blocks of resamples, to see whether memory creeps up."""
     save_clouds(1_000_000, 10)
     print("\n| Command, on a million rows a side with d = 10 | Time | Memory |\n|---|---|---|")
     for command in (
         "distance --threads 1",
         "distance --threads 2",
-        "compare --threads 2 --resamples 64",
+        "compare --threads 2 --resamples 320",
     ):
         elapsed, megabytes = cost([*command.split(), "a.csv", "b.csv"], 1)
         print(f"| `{command}` | {duration(elapsed)} | {megabytes:.0f} MB |", flush=True)
