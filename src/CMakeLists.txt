@@ -17,13 +17,16 @@ target_link_libraries(pwinfer_api INTERFACE Eigen3::Eigen)
 
 # The library with its own headers, for the front ends and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-     core/*.cpp transport/*.cpp projection/*.cpp distance/*.cpp inference/*.cpp study/*.cpp io/*.cpp)
+     core/*.cpp transport/*.cpp projection/*.cpp distance/*.cpp inference/*.cpp study/*.cpp io/*.cpp
+     parallel/dispenser.cpp parallel/scheduler.cpp services/*.cpp)
 add_library(pwinfer_objects OBJECT ${library_sources})
 add_dependencies(pwinfer_objects build_info)
 target_include_directories(pwinfer_objects PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 # These targets add build time and no speed, or have vectors of no fixed size.
 target_compile_definitions(pwinfer_objects PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# Eigen would order the sums of a product by the size of each processor's caches.
+target_compile_definitions(pwinfer_objects PRIVATE EIGEN_NO_CPUID)
 target_link_libraries(pwinfer_objects
   PUBLIC pwinfer_api Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX
   PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)

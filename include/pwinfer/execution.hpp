@@ -26,7 +26,7 @@ class Ranks {
   /// Rank 0's text.
   [[nodiscard]] virtual std::string broadcast(std::string text) const { return text; }
 
-  using Message = std::array<Index, 3>;
+  using Message = std::array<Index, 6>;
   using Service = std::function<Message(const Message&)>;
 
   /// Runs `work` on every rank, with a way to ask rank 0's `service`, which answers from another
@@ -39,6 +39,9 @@ class Ranks {
   /// Runs `work` on rank 0. If it throws there, it throws on all.
   void on_root(const std::function<void()>& work) const;
 
+  /// Tells the memory guard how many ranks share this one's node.
+  void share_node() const;
+
   static const Ranks& single();
 };
 
@@ -46,8 +49,12 @@ class Ranks {
 struct Execution {
   const Ranks* ranks = &Ranks::single();
 
-  /// Called on the calling thread with the fraction done. It may throw to stop the work.
+  /// Called on the calling thread with the fraction done, many times a second during long work.
+  /// The fraction is 0 until the work's length is known. It may throw to stop the work.
   std::function<void(double)> progress = [](double /*fraction*/) {};
+
+  /// Told what the work turns to, such as "resampling". The fraction then starts again from 0.
+  std::function<void(const std::string&)> step = [](const std::string& /*name*/) {};
 
   /// The execution of a step that takes this one's progress from `from` to `to`.
   [[nodiscard]] Execution part(double from, double to) const;
@@ -57,7 +64,7 @@ struct Execution {
 void set_threads(int count);
 int threads();
 
-/// Uses no SIMD instruction set above the named one, such as "AVX2". Call it before any work.
+/// Uses no SIMD instruction set above the named one, such as "AVX2". Call it while no work runs.
 void limit_instruction_set(const std::string& name);
 
 }  // namespace pwinfer

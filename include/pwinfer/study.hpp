@@ -20,9 +20,9 @@ struct RunOptions {
   std::optional<double> time_limit;  ///< save and stop before this many seconds have passed
   std::optional<Shard> shard;        ///< do only this share, and write no result
 
-  /// Asked often on every rank. Once it is true on any, all save their work and stop.
+  /// Asked often on every rank. Once it is true on any, all save their finished blocks and stop.
   std::function<bool()> should_stop = [] { return false; };
-  /// Told on rank 0 of saved work that is reused or damaged.
+  /// Told on rank 0 of saved work that is reused or damaged, and of a stop.
   std::function<void(const std::string&)> note = [](const std::string& /*message*/) {};
 };
 

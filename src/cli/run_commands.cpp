@@ -32,7 +32,7 @@ std::string forecast_text(const Summary& forecast) {
 void stop_on(int signal) {
   static_cast<void>(std::signal(signal, [](int received) {
     stop_requested = true;
-    // A second Ctrl-C does not wait for the block to end.
+    // A second Ctrl-C does not wait for the save.
     if (received == SIGINT) static_cast<void>(std::signal(SIGINT, SIG_DFL));
   }));
 }

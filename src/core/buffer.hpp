@@ -19,7 +19,7 @@ template <class Number, class Allocator>
 Number* room_for(std::vector<Number, Allocator>& buffer, std::ptrdiff_t size) {
   if (std::ssize(buffer) < size) {
     buffer.reserve(size);
-    prefer_huge_pages(buffer.data(), sizeof(Number) * size);
+    prepare_pages(buffer.data(), sizeof(Number) * size);
     buffer.resize(size);
   }
   return buffer.data();

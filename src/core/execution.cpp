@@ -1,7 +1,10 @@
 #include "pwinfer/execution.hpp"
 
 #include <omp.h>
+#include <unistd.h>
 
+#include "core/memory.hpp"
+#include "core/random.hpp"
 #include "core/require.hpp"
 
 namespace pwinfer {
@@ -10,6 +13,13 @@ void Ranks::on_root(const std::function<void()>& work) const {
   together([&] {
     if (rank() == 0) work();
   });
+}
+
+void Ranks::share_node() const {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  const auto node = static_cast<double>(Key(0, host.data()).bits());
+  share_memory((gather(Matrix::Constant(1, 1, node)).array() == node).count());
 }
 
 const Ranks& Ranks::single() {

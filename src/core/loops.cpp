@@ -1,36 +1,98 @@
 #include "core/loops.hpp"
 
 #include <omp.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <mutex>
+#include <thread>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
+#include "core/stopwatch.hpp"
+#include "core/watch.hpp"
 
 namespace pwinfer {
+namespace {
+
+// A child of a process that has libgomp's threads waits for them for ever. So they end before a
+// fork, and both sides start new ones when they need them.
+const int ends_threads_before_fork =
+    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+
+class SharedLoop {
+ public:
+  SharedLoop(Index count, const std::function<void(Index)>& body) : body_(body), end_(count) {}
+
+  void lead() {
+    take_turns();
+    // Only this thread can look out for a stop, so it cannot wait at the barrier.
+    for (const Stopwatch waiting; busy_ > 0;) {
+      attempt(end_, heartbeat);
+      std::this_thread::yield();
+      if (waiting.seconds() > 0.05) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+
+  void follow(const Watch* leader) {
+    const Watch watch(leader);
+    ++busy_;
+    take_turns();
+    --busy_;
+  }
+
+  void rethrow() const {
+    heartbeat();
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  void take_turns() {
+    for (Index i = next_++; i < end_; i = next_++) {
+      attempt(i, [&] {
+        heartbeat();
+        body_(i);
+      });
+    }
+  }
+
+  template <class Work>
+  void attempt(Index i, Work work) {
+    try {
+      work();
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (i >= end_) return;
+      end_ = i;
+      error_ = std::current_exception();
+    }
+  }
+
+  const std::function<void(Index)>& body_;
+  std::atomic<Index> end_;  // the count, or the lowest index that failed
+  std::atomic<Index> next_ = 0;
+  std::atomic<int> busy_ = 0;
+  std::mutex mutex_;
+  std::exception_ptr error_;
+};
+
+}  // namespace
 
 void parallel_for(Index count, const std::function<void(Index)>& body) {
   if (count <= 1 || omp_in_parallel() != 0 || threads() == 1) {
-    for (Index i = 0; i < count; ++i) body(i);
+    for (Index i = 0; i < count; ++i) {
+      heartbeat();
+      body(i);
+    }
     return;
   }
-  std::atomic<Index> failed = count;
-  std::exception_ptr error;
-#pragma omp parallel for schedule(dynamic)
-  for (Index i = 0; i < count; ++i) {
-    if (i > failed) continue;
-    try {
-      body(i);
-    } catch (...) {
-#pragma omp critical(pwinfer_first_error)
-      if (i < failed) {
-        failed = i;
-        error = std::current_exception();
-      }
-    }
-  }
-  if (error) std::rethrow_exception(error);
+  SharedLoop loop(count, body);
+  const Watch* watch = Watch::current();
+#pragma omp parallel
+  omp_get_thread_num() == 0 ? loop.lead() : loop.follow(watch);
+  loop.rethrow();
 }
 
 Vector solve_each(Index count, const std::function<double(Index)>& solve) {
@@ -68,11 +130,14 @@ Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& com
   }
 }
 
-Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFunction& compute) {
+Matrix replicate(const Blocks& blocks, const Execution& given, const BlockFunction& compute) {
+  const WatchedExecution execution(given);
   const Ranks& ranks = *execution.ranks;
   const Index total = blocks.count();
   const Index turns = ceil_div(total, ranks.size());
 
+  require_memory(24 * static_cast<double>(blocks.replications * blocks.outputs),
+                 fmt::format("holding {} draws", blocks.replications), "use fewer --resamples");
   Matrix mine(turns * blocks.size, blocks.outputs);
   std::atomic<Index> done = 0;
   const int caller = omp_get_thread_num();

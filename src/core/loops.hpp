@@ -9,7 +9,7 @@ namespace pwinfer {
 constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
 
 /// Calls `body(0)` to `body(count - 1)` on the threads, or in order inside another such loop.
-/// Rethrows the exception of the lowest index.
+/// Rethrows the exception of the lowest index. Each call follows a heartbeat.
 void parallel_for(Index count, const std::function<void(Index)>& body);
 
 /// The results of `solve(b)` for each column b of a batch, on the threads. A SolverError gains it.
@@ -42,6 +42,6 @@ Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& com
 
 /// All replications, on every rank. Ranks take blocks in turn. Threads take whole blocks when
 /// those are small and many, and otherwise share the loops inside each.
-Matrix replicate(const Blocks& blocks, const Execution& execution, const BlockFunction& compute);
+Matrix replicate(const Blocks& blocks, const Execution& given, const BlockFunction& compute);
 
 }  // namespace pwinfer

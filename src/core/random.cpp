@@ -4,6 +4,8 @@
 #include <boost/random/normal_distribution.hpp>
 #include <cmath>
 
+#include "core/memory.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/random.cpp"
 #include <hwy/foreach_target.h>
@@ -89,7 +91,7 @@ double Stream::uniform() {
 double Stream::normal() { return boost::random::normal_distribution<double>()(*this); }
 
 Matrix normal_matrix(Index rows, Index columns, Stream& stream) {
-  Matrix result(rows, columns);
+  Matrix result = large_matrix(rows, columns);
   for (double& entry : result.reshaped()) entry = stream.normal();
   return result;
 }

@@ -12,7 +12,7 @@ namespace {
 
 Vector zeros(Index size) {
   Vector vector(size);
-  prefer_huge_pages(vector.data(), sizeof(double) * size);
+  prepare_pages(vector.data(), sizeof(double) * size);
   vector.setZero();
   return vector;
 }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "core/watch.hpp"
+
 namespace pwinfer {
 namespace {
 
@@ -137,6 +139,7 @@ void Sampler::top_up(Index missing, Stream& stream, Stream& spare, double* count
 }
 
 void Sampler::draw(Stream& stream, Stream& spare, Eigen::Ref<Vector> counts) const {
+  heartbeat();
   counts.setZero();
   Index missing = size_;
   if (tabulated_) missing -= draw_tabulated_bulk(stream, spare, counts.data());

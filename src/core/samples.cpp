@@ -5,6 +5,7 @@
 
 #include "core/power_sum.hpp"
 #include "core/require.hpp"
+#include "core/rounding.hpp"
 #include "core/sample_view.hpp"
 
 namespace pwinfer {
@@ -43,6 +44,7 @@ Vector pooled_deviations(const Samples& samples) {
 }
 
 Samples standardized(Samples samples) {
+  remove_rounding_noise(samples.points);
   const Vector deviations = pooled_deviations(samples);
   for (Index j = 0; j < deviations.size(); ++j) {
     if (deviations[j] > 0) samples.points.col(j) /= deviations[j];

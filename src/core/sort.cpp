@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "core/buffer.hpp"
+#include "core/watch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/sort.cpp"
@@ -89,6 +90,7 @@ Order sort_order(std::span<const double> values, std::span<double> sorted, Order
   order.resize(size);
   if (HWY_DYNAMIC_DISPATCH(sort_few)(values, sorted.data(), order.data())) return order;
   const std::uint64_t index_mask = std::bit_ceil(size) - 1;
+  heartbeat();
   thread_local std::vector<std::uint64_t> buffer;
   const std::span keys(room_for(buffer, std::ssize(values)), size);
   for (std::size_t i = 0; i < size; ++i) keys[i] = (ordered_bits(values[i]) & ~index_mask) | i;

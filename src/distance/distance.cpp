@@ -1,7 +1,8 @@
 #include "pwinfer/distance.hpp"
 
 #include "core/require.hpp"
-
+#include "core/rounding.hpp"
+#include "core/watch.hpp"
 #include "distance/frame_search.hpp"
 #include "distance/in_place.hpp"
 #include "distance/integral.hpp"
@@ -82,7 +83,7 @@ Vector Distance::derivatives(const Batch& r, const Batch& s, const Batch& g, con
 
 Estimate Distance::estimate(const Vector& r, const Vector& s, const Execution& execution) const {
   check(r, s);
-  return compute_estimate(r, s, execution);
+  return compute_estimate(r, s, WatchedExecution(execution));
 }
 
 void validate(const DistanceOptions& options, Index dimension) {
@@ -120,11 +121,14 @@ Estimate distance(SampleView samples, const DistanceOptions& options, const Exec
   validate(options, samples.points.cols());
   samples.r /= samples.r.sum();
   samples.s /= samples.s.sum();
-  if (is_integral(options.name) && options.k == 1) {
-    if (auto estimate = large_sliced_estimate(samples, options, execution))
-      return std::move(*estimate);
-  }
-  return prepare(samples.points, options)->estimate(samples.r, samples.s, execution);
+  const WatchedExecution watched(execution);
+  std::optional<Estimate> estimate;
+  if (is_integral(options.name) && options.k == 1)
+    estimate = large_sliced_estimate(samples, options, watched);
+  if (!estimate)
+    estimate = prepare(samples.points, options)->estimate(samples.r, samples.s, watched);
+  if (options.name != DistanceName::wasserstein) require_digits(samples, estimate->value);
+  return std::move(*estimate);
 }
 
 Estimate distance(const Samples& samples, const DistanceOptions& options,

@@ -1,6 +1,7 @@
 #include "distance/integral.hpp"
 
 #include "core/loops.hpp"
+#include "core/watch.hpp"
 #include "distance/frame_average.hpp"
 
 namespace pwinfer {
@@ -55,6 +56,7 @@ void Integral::for_each_frame(Index first, Index last,
       const auto points =
           projector_.project(frames.columns.middleCols(start * width, count * width), storage);
       const auto use_frame = [&](Index i) {
+        heartbeat();
         use({first + start + i, points.middleCols(i * width, width),
              frames.weights.segment((start + i) * width, width)});
       };

@@ -1,9 +1,8 @@
 #include "pwinfer/compare.hpp"
 
-#include <boost/math/special_functions/erf.hpp>
-#include <numbers>
-
+#include "core/instruction_set.hpp"
 #include "core/require.hpp"
+#include "core/watch.hpp"
 #include "inference/methods.hpp"
 #include "inference/observed.hpp"
 #include "inference/preparation.hpp"
@@ -25,8 +24,7 @@ bool units_could_hide_a_difference(const Samples& samples) {
 
 // Moves the interval to the precise value, and allows for that value's own errors.
 Interval recentred(Interval interval, double centre, const Comparison& result, double level) {
-  const double normal_quantile = std::numbers::sqrt2 * boost::math::erf_inv(level);
-  const double margin = normal_quantile * result.estimate.standard_error + result.data.moved;
+  const double margin = normal_quantile(level) * result.estimate.standard_error + result.data.moved;
   const double shift = result.estimate.value - centre;
   if (interval.lower > 0) interval.lower = std::max(interval.lower + shift - margin, 0.0);
   interval.upper = std::max(interval.upper + shift + margin, interval.lower);
@@ -50,7 +48,9 @@ void locate(Comparison& result, const DistanceOptions& options, const Execution&
 }  // namespace
 
 Comparison compare(const SampleView& samples, const CompareOptions& options,
-                   const Execution& execution) {
+                   const Execution& given) {
+  const WatchedExecution execution(given);
+  const CommonInstructionSet instruction_set(*execution.ranks);
   const InferenceOptions& inference = options.inference;
   validate(options.distance, samples.points.cols());
   validate(inference, options.distance);

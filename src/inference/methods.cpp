@@ -38,7 +38,8 @@ double sliced_lower_end(const Samples& counts, const DistanceOptions& options, d
   if (!permutations) permutations = permutation_test(*sliced, counts, draws, execution);
   const double lower =
       slope_interval(*sliced, counts, permutations, level, draws, execution).lower -
-      2 * sliced->estimate(normalized(counts.r), normalized(counts.s)).standard_error;
+      normal_quantile(level) *
+          sliced->estimate(normalized(counts.r), normalized(counts.s)).standard_error;
   return std::max(lower, 0.0) / factor;
 }
 

@@ -1,5 +1,8 @@
 #include "inference/observed.hpp"
 
+#include <boost/math/special_functions/erf.hpp>
+#include <numbers>
+
 #include "core/require.hpp"
 #include "core/sort.hpp"
 
@@ -35,6 +38,8 @@ Tails::Tails(Vector replicates, double level) {
   low = replicates[outside - 1];
   high = replicates[replicates.size() - outside];
 }
+
+double normal_quantile(double level) { return std::numbers::sqrt2 * boost::math::erf_inv(level); }
 
 bool is_mostly_singletons(const Samples& samples) {
   const Eigen::ArrayXd pooled = samples.r + samples.s;

@@ -28,6 +28,9 @@ struct Tails {
   double high;
 };
 
+/// The number of standard errors on each side of a normal interval.
+double normal_quantile(double level);
+
 /// Whether more than half of the observed points were seen only once.
 bool is_mostly_singletons(const Samples& samples);
 

@@ -1,5 +1,6 @@
 #include "inference/preparation.hpp"
 
+#include "core/rounding.hpp"
 #include "distance/in_place.hpp"
 
 namespace pwinfer {
@@ -29,6 +30,7 @@ Samples with_sizes(Samples samples, std::optional<Sizes> sizes) {
 
 Binned prepare_samples(const SampleView& samples, const Preparation& preparation, double p) {
   Samples merged = samples.merged().copy();
+  if (remove_rounding_noise(merged.points)) merged = merge_repeats(merged);
   if (preparation.scale == Scale::sd) {
     merged.points = standardized(with_sizes(merged, preparation.sizes)).points;
   }

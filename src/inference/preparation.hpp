@@ -20,6 +20,6 @@ Measurement measure(const SampleView& samples, const CompareOptions& options,
                     const Execution& execution);
 
 Comparison compare(const SampleView& samples, const CompareOptions& options,
-                   const Execution& execution);
+                   const Execution& given);
 
 }  // namespace pwinfer

@@ -135,9 +135,11 @@ Input read_input(const InputOptions& options, const Ranks& ranks) {
   check_form(options.paths.size(), options);
   require(std::ranges::count(options.paths, "-") <= 1,
           "standard input can be only one of the files");
+  if (ranks.size() > 1) ranks.share_node();
   std::vector<Table> tables(options.paths.size());
   const auto read = [&](Index i, const Ranks& readers) {
-    tables[i] = parse_table(read_text(options.paths[i], readers), options.format);
+    const TextFile file = read_text(options.paths[i], readers);
+    readers.together([&] { tables[i] = parse_table(file, options.format); });
   };
   // Ranks must talk in order, and from one thread.
   if (ranks.size() == 1) {

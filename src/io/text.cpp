@@ -23,7 +23,7 @@ std::string read_bytes(std::FILE* file, const std::string& name, std::uintmax_t 
   require_memory(static_cast<double>(expected), name, "use a sample of its rows");
   std::string text;
   text.reserve(expected);
-  prefer_huge_pages(text.data(), expected);
+  prepare_pages(text.data(), expected);
   std::array<char, 1 << 16> chunk{};
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file)) {
     require(std::string_view(chunk.data(), size).find('\0') == std::string_view::npos,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace pwinfer {
 namespace {
@@ -23,16 +24,25 @@ ProgressBar::~ProgressBar() {
   if (terminal_ && shown_) static_cast<void>(std::fputs("\r\033[K", stderr));
 }
 
+void ProgressBar::start(const std::string& step) {
+  step_ = step;
+  start_ = clock_.seconds();
+  fraction_ = 0;
+}
+
 void ProgressBar::update(double fraction) {
   const double elapsed = clock_.seconds();
-  if (elapsed < next_update_ || fraction <= 0) return;
-  // Lines in a log come ever more slowly, up to one a minute.
-  next_update_ = elapsed + (terminal_ ? 0.1 : std::clamp(elapsed / 2, 2.0, 60.0));
-  shown_ = true;
   fraction = std::min(fraction, 1.0);
+  if (std::exchange(fraction_, fraction) != fraction) end_ = start_ + (elapsed - start_) / fraction;
+  if (elapsed < next_update_) return;
+  // Lines in a log come ever more slowly, up to one in nine seconds.
+  next_update_ = elapsed + (terminal_ ? 0.1 : std::clamp(elapsed / 2, 2.0, 9.0));
+  shown_ = true;
   const std::string status =
-      fmt::format("{:3.0f}% done, {} elapsed, {} remaining", std::floor(100 * fraction),
-                  clock_time(elapsed), clock_time(elapsed * (1 / fraction - 1)));
+      fraction > 0 && elapsed < end_
+          ? fmt::format("{:3.0f}% done, {} elapsed, {} remaining", std::floor(100 * fraction),
+                        clock_time(elapsed), clock_time(end_ - elapsed))
+          : fmt::format("{}, {} elapsed", step_, clock_time(elapsed));
   if (terminal_) {
     constexpr int width = 28;
     fmt::print(stderr, "\r[{:<{}}] {}\033[K", std::string(static_cast<int>(width * fraction), '#'),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "core/stopwatch.hpp"
 
 namespace pwinfer {
@@ -13,6 +15,8 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
+  /// The time of earlier steps says nothing of this one's pace.
+  void start(const std::string& step);
   void update(double fraction);
 
  private:
@@ -20,6 +24,10 @@ class ProgressBar {
   bool shown_ = false;
   Stopwatch clock_;
   double next_update_;
+  std::string step_ = "working";
+  double start_ = 0;
+  double fraction_ = 0;
+  double end_ = 0;  // as foreseen when the fraction last changed
 };
 
 }  // namespace pwinfer

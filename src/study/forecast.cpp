@@ -4,14 +4,14 @@
 
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
-#include "study/worker.hpp"
+#include "study/study_job.hpp"
 
 namespace pwinfer {
 
 std::vector<Record> forecast(const Study& study) {
   std::vector<Record> rows;
   std::set<std::uint64_t> seen;
-  std::optional<Setting> setting;
+  StudyJob job(study);
   for (const Cell& cell : study.cells) {
     double seconds = 0;
     double held = 0;
@@ -23,7 +23,7 @@ std::vector<Record> forecast(const Study& study) {
       if (!seen.insert(series.identity).second) continue;
       stored += 2 * bytes;  // the checkpoints and the result exist together at the end
       const Stopwatch setting_up;
-      const BlockFunction compute = series.start(setting_for(study, cell, setting));
+      const BlockFunction compute = series.start(job.setting_for(cell));
       const Index count = study.kind == StudyKind::calibration ? 1 : blocks.rows_of(0);
       // A loop of two keeps the inner loops on one thread. The first call also fills the caches.
       std::array<double, 2> times{};

@@ -23,14 +23,22 @@ Key with_distance(Key key, const DistanceOptions& options) {
       .with(options.projection_weights);
 }
 
+// How the time of a solve grows with the points.
+double cost_of(const Cell& cell, Index points) {
+  const DistanceOptions& options = *cell.distance;
+  const bool is_dense =
+      options.k > 1 || options.lambda > 0 || options.name == DistanceName::wasserstein;
+  return std::pow(points, is_dense ? 2 : 1);
+}
+
 Series law(const Cell& cell, const std::string& name, Key key, Index count,
            std::function<BlockFunction(Setting&)> start) {
   return {with_distance(key.with(name), *cell.distance).bits(),
           blocks_for(count, point_count(cell.space)),
           {{name}},
           std::move(start),
-
-          static_cast<double>(point_count(cell.space))};
+          with_distance(Key(0, name), *cell.distance).bits(),
+          cost_of(cell, point_count(cell.space))};
 }
 
 // Samples from the pair that `source` gives: r and then s. Where some distance is a maximum, a
@@ -132,8 +140,10 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
           {study.replications, calibration_block, 4},
           std::move(outputs),
           start,
-          static_cast<double>(options.resamples *
-                              std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m))};
+          with_distance(Key(0, name_of(options.test) + name_of(options.interval)), *cell.distance)
+              .bits(),
+          static_cast<double>(options.resamples) *
+              cost_of(cell, std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m))};
 }
 
 // Tests and intervals are series of their own, so a sweep over both computes each method once.

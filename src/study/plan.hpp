@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/loops.hpp"
+#include "core/job.hpp"
 #include "study/setting.hpp"
 
 namespace pwinfer {
@@ -23,7 +23,8 @@ struct Series {
   std::vector<Output> outputs;
   /// The setting must outlive the function that this returns.
   std::function<BlockFunction(Setting&)> start;
-  double cost = 1;  ///< of a replication, roughly and in no unit
+  std::uint64_t family = 0;  ///< these two as in a Task
+  double cost = 1;
 };
 
 /// The series that a cell needs. The study must outlive them.

@@ -1,5 +1,7 @@
 #include "study/setting.hpp"
 
+#include "core/rounding.hpp"
+
 namespace pwinfer {
 
 Setting::Setting(const Study& study, const Cell& cell)
@@ -16,6 +18,8 @@ Setting::Setting(const Study& study, const Cell& cell)
     distance = prepare_distance(population.points, options);
   }
   estimate = distance->estimate(population.r, population.s);
+  if (options.name != DistanceName::wasserstein)
+    require_digits(SampleView::of(population), estimate.value);
   if (estimate.value > 0) centre = estimate.value;
 }
 

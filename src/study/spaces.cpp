@@ -1,5 +1,6 @@
 #include "study/spaces.hpp"
 
+#include "core/memory.hpp"
 #include "core/random.hpp"
 #include "core/require.hpp"
 
@@ -15,6 +16,9 @@ Samples with_dirichlet_weights(Matrix points, Key key) {
 
 // r is uniform on Gaussian points, and s on the same points after spreading and shifting them.
 Samples cloud(const SpaceOptions& space, std::uint64_t seed) {
+  // The points are held as drawn, twice side by side, and packed for projecting.
+  require_memory(40 * static_cast<double>(space.size * space.dimension), "the population",
+                 "lower population.size");
   Stream stream(Key(seed, "cloud"), 0);
   const Matrix first = normal_matrix(space.size, space.dimension, stream);
   Samples both{Matrix(2 * space.size, space.dimension), Vector::Zero(2 * space.size),

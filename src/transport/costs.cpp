@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/memory.hpp"
+#include "core/watch.hpp"
 #include "pwinfer/execution.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -58,6 +59,7 @@ double fill_rows(Power power, const Matrix& x, const Matrix& y, double unit, Pad
   for (Index first = 0; first < costs.stride(); first += cached_columns) {
     const Index last = std::min(first + cached_columns, costs.stride());
     for (Index i = 0; i < x.rows(); i += 8) {
+      if (i % 64 == 0) heartbeat();
       for (Index j = first; j < last; j += lanes) fill_tile(i, j);
     }
   }
@@ -91,11 +93,12 @@ Matrix with_padding(const Matrix& points) {
 }
 
 void require_room_for_costs(Index rows, Index columns) {
-  if (rows * columns < 1'000'000) return;
+  if (rows * columns < 100'000) return;
   require_memory(
       16.0 * static_cast<double>(rows * padded(columns)) * threads(),
       fmt::format("transport between {} and {} points on {} threads", rows, columns, threads()),
-      "merge points with --bins, or use the sliced or max-sliced distance");
+      fmt::format("{}merge points with --bins, or use the sliced or max-sliced distance",
+                  threads() > 1 ? "use fewer --threads, " : ""));
 }
 
 }  // namespace pwinfer

@@ -5,6 +5,8 @@
 
 #include <bit>
 
+#include <hwy/targets.h>
+
 #include "support/fixtures.hpp"
 
 namespace pwinfer {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
+#include "core/instruction_set.hpp"
 #include "core/random.hpp"
 #include "pwinfer/error.hpp"
 #include "pwinfer/samples.hpp"
@@ -58,12 +58,11 @@ void for_all(int cases, const std::function<void(Stream&)>& property);
 /// Runs `test` once for each instruction set that this machine has.
 template <class Test>
 void on_every_target(Test test) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  for (const std::string& name : instruction_sets()) {
+    SCOPED_TRACE(name);
+    const CommonInstructionSet chosen(Ranks::single(), name);
     test();
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 inline auto refuses(const std::string& message) {

@@ -71,7 +71,7 @@ std::optional<Checkpoint> read_checkpoint(const std::filesystem::path& path) {
 
 CheckpointWriter::CheckpointWriter(std::filesystem::path folder, const CheckpointHeader& header)
     : folder_(std::move(folder)), words_{mark} {
-  for (const std::string* text : {&header.build, &header.study}) {
+  for (const std::string* text : {&header.build, &header.description}) {
     words_.push_back(text->size());
     append_bytes(words_, text->data(), text->size());
   }
@@ -79,8 +79,8 @@ CheckpointWriter::CheckpointWriter(std::filesystem::path folder, const Checkpoin
   header_words_ = saved_words_ = words_.size();
 }
 
-void CheckpointWriter::add(std::uint64_t series, Index block, const Matrix& rows) {
-  words_.push_back(series);
+void CheckpointWriter::add(std::uint64_t task, Index block, const Matrix& rows) {
+  words_.push_back(task);
   for (const Index number : {block, rows.rows(), rows.cols()}) words_.push_back(number);
   append_bytes(words_, rows.data(), sizeof(double) * rows.size());
   if (words_.size() >= full_words) {

@@ -13,12 +13,12 @@ namespace pwinfer {
 
 struct CheckpointHeader {
   std::string build;
-  std::string study;       ///< the resolved text
-  Index replications = 0;  ///< in the whole study
+  std::string description;  ///< of the job
+  Index replications = 0;   ///< in the whole job
 };
 
 struct SavedBlock {
-  std::uint64_t series = 0;
+  std::uint64_t task = 0;
   Index block = 0;
   Index rows = 0;
   Index columns = 0;
@@ -41,7 +41,7 @@ class CheckpointWriter {
  public:
   CheckpointWriter(std::filesystem::path folder, const CheckpointHeader& header);
 
-  void add(std::uint64_t series, Index block, const Matrix& rows);
+  void add(std::uint64_t task, Index block, const Matrix& rows);
 
   [[nodiscard]] bool has_unsaved() const { return words_.size() > saved_words_; }
 

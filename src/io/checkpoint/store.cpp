@@ -1,9 +1,10 @@
 #include "io/checkpoint/store.hpp"
 
 #include <fstream>
-#include <sstream>
 
+#include "core/memory.hpp"
 #include "core/require.hpp"
+#include "core/watch.hpp"
 #include "io/text.hpp"
 
 namespace pwinfer {
@@ -20,17 +21,6 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 bool is_whole(const SavedBlock& saved, const Blocks& blocks) {
   return saved.block < blocks.count() && saved.rows == blocks.rows_of(saved.block) &&
          saved.columns == blocks.outputs;
-}
-
-// The first line of the saved study that the new one lacks.
-std::string difference(const std::string& saved, const std::string& current) {
-  std::istringstream lines(saved);
-  for (std::string line; std::getline(lines, line);) {
-    if (("\n" + current).find("\n" + line + "\n") == std::string::npos) {
-      return fmt::format("a different study, with `{}`", printable(line));
-    }
-  }
-  return saved == current ? "this study with different input data" : "a different study";
 }
 
 }  // namespace
@@ -51,50 +41,60 @@ std::vector<fs::path> CheckpointStore::scan(const fs::path& folder) {
       damaged.push_back(path);
     }
   }
-  by_series_.clear();
+  by_task_.clear();
   for (const auto& [path, checkpoint] : files_) {
     for (const SavedBlock& block : checkpoint.blocks)
-      by_series_[block.series].push_back({&path, &block});
+      by_task_[block.task].push_back({&path, &block});
   }
   return damaged;
 }
 
-void CheckpointStore::check(const CheckpointHeader& header, const std::vector<Task>& tasks) const {
+std::string CheckpointStore::build() const {
+  std::string found;
+  for (const auto& [path, checkpoint] : files_) {
+    if (found.empty() || !checkpoint.blocks.empty()) found = checkpoint.header.build;
+  }
+  return found;
+}
+
+void CheckpointStore::check(
+    const std::string& build, const Job& job,
+    const std::function<std::string(const std::string&)>& difference) const {
   std::map<std::uint64_t, const Blocks*> planned;
-  for (const Task& task : tasks) planned[task.series.identity] = &task.series.blocks;
+  for (const Task& task : job) planned[task.identity] = &task.blocks;
   const auto is_planned = [&](const SavedBlock& saved) {
-    const auto found = planned.find(saved.series);
+    const auto found = planned.find(saved.task);
     return found != planned.end() && saved.rows <= found->second->rows_of(saved.block);
   };
   for (const auto& [path, checkpoint] : files_) {
     if (checkpoint.blocks.empty()) continue;
-    require(checkpoint.header.build == header.build,
-            "{} holds work by pwinfer {}, which draws different numbers from this {}; use that "
-            "build and "
-            "--instruction-set, or delete the folder",
-            folder_.string(), printable(checkpoint.header.build), header.build);
+    require(checkpoint.header.build == build,
+            "{} holds work by pwinfer {}, which draws different numbers from this {}; finish with "
+            "that build on such a processor, or delete the folder",
+            folder_.string(), printable(checkpoint.header.build), build);
     if (std::ranges::all_of(checkpoint.blocks, is_planned)) continue;
     refuse("{} holds work for {}; choose another --output, or delete the folder", folder_.string(),
-           difference(checkpoint.header.study, header.study));
+           difference(checkpoint.header.description));
   }
 }
 
-std::vector<CheckpointStore::Place> CheckpointStore::places(const Series& series) const {
-  std::vector<Place> found(series.blocks.count());
-  if (const auto saved = by_series_.find(series.identity); saved != by_series_.end()) {
+std::vector<CheckpointStore::Place> CheckpointStore::places(std::uint64_t identity,
+                                                            const Blocks& blocks) const {
+  std::vector<Place> found(blocks.count());
+  if (const auto saved = by_task_.find(identity); saved != by_task_.end()) {
     for (const Place& place : saved->second) {
-      if (is_whole(*place.block, series.blocks)) found[place.block->block] = place;
+      if (is_whole(*place.block, blocks)) found[place.block->block] = place;
     }
   }
   return found;
 }
 
-std::vector<Claim> CheckpointStore::missing(const std::vector<Task>& tasks, Shard shard) const {
+std::vector<Claim> CheckpointStore::missing(const Job& job, Shard shard) const {
   std::vector<Claim> claims;
-  for (Index task = 0; task < std::ssize(tasks); ++task) {
-    const std::vector<Place> saved = places(tasks[task].series);
+  for (Index task = 0; task < std::ssize(job); ++task) {
+    const std::vector<Place> saved = places(job[task].identity, job[task].blocks);
     const Index count = std::ssize(saved);
-    // Turning the shares from task to task evens out the short series.
+    // Turning the shares from task to task evens out the short tasks.
     const Index share = (shard.index + task) % shard.count;
     for (Index block = count * share / shard.count; block < count * (share + 1) / shard.count;
          ++block) {
@@ -109,39 +109,32 @@ std::vector<Claim> CheckpointStore::missing(const std::vector<Task>& tasks, Shar
   return claims;
 }
 
-// Any copy of a block will do, so one that another run has just replaced is passed over.
-Matrix CheckpointStore::read(const Series& series) const {
-  Matrix all(series.blocks.replications, series.blocks.outputs);
-  std::vector<bool> is_read(series.blocks.count());
-  std::ifstream file;
-  const fs::path* open = nullptr;
-  for (const Place& place : by_series_.at(series.identity)) {
-    const SavedBlock& block = *place.block;
-    if (!is_whole(block, series.blocks) || is_read[block.block]) continue;
-    if (std::exchange(open, place.file) != place.file)
-      file = std::ifstream(*place.file, std::ios::binary);
-    file.seekg(block.offset);
-    for (Index column = 0; column < block.columns; ++column) {
-      file.read(reinterpret_cast<char*>(&all(block.block * series.blocks.size, column)),
-                8 * block.rows);
+// Any copy of a block will do, and the file that replaces another holds all its blocks.
+Matrix CheckpointStore::read(std::uint64_t identity, const Blocks& blocks) {
+  Matrix all = large_matrix(blocks.replications, blocks.outputs);
+  std::vector<bool> is_read(blocks.count());
+  for (bool has_moved = true; has_moved; scan(folder_)) {
+    has_moved = false;
+    std::ifstream file;
+    const fs::path* open = nullptr;
+    for (const Place& place : by_task_[identity]) {
+      const SavedBlock& block = *place.block;
+      if (!is_whole(block, blocks) || is_read[block.block]) continue;
+      heartbeat();
+      if (std::exchange(open, place.file) != place.file) {
+        file = std::ifstream(*place.file, std::ios::binary);
+        has_moved = has_moved || !exists(*place.file);
+      }
+      file.seekg(block.offset);
+      for (Index column = 0; column < block.columns; ++column)
+        file.read(reinterpret_cast<char*>(&all(block.block * blocks.size, column)), 8 * block.rows);
+      is_read[block.block] = static_cast<bool>(file);
+      if (!file && exists(*place.file))
+        throw std::runtime_error(fmt::format("cannot read {}", place.file->string()));
     }
-    is_read[block.block] = static_cast<bool>(file);
+    if (std::find(is_read.begin(), is_read.end(), false) == is_read.end()) return all;
   }
-  if (std::find(is_read.begin(), is_read.end(), false) != is_read.end()) {
-    throw std::runtime_error(fmt::format("cannot read the checkpoints in {}", folder_.string()));
-  }
-  return all;
-}
-
-void CheckpointStore::forget_vanished() {
-  for (auto& entry : by_series_) {
-    const fs::path* last = nullptr;
-    bool is_gone = false;
-    std::erase_if(entry.second, [&](const Place& place) {
-      if (std::exchange(last, place.file) != place.file) is_gone = !exists(*place.file);
-      return is_gone;
-    });
-  }
+  throw LostCheckpoints();
 }
 
 Record CheckpointStore::progress() const {
@@ -149,7 +142,7 @@ Record CheckpointStore::progress() const {
   Index total = 0;
   for (const auto& entry : files_) total = std::max(total, entry.second.header.replications);
   Index done = 0;
-  for (const auto& entry : by_series_) {
+  for (const auto& entry : by_task_) {
     std::map<Index, Index> rows;
     for (const Place& place : entry.second)
       rows[place.block->block] = std::max(rows[place.block->block], place.block->rows);

@@ -2,13 +2,16 @@
 
 #include <map>
 
+#include "core/job.hpp"
 #include "io/checkpoint/file.hpp"
 #include "pwinfer/study.hpp"
-#include "study/schedule.hpp"
 
 namespace pwinfer {
 
 std::filesystem::path checkpoint_folder(const std::filesystem::path& output);
+
+/// Saved blocks have gone since they were found.
+struct LostCheckpoints : std::exception {};
 
 /// An index of the saved blocks in a checkpoint folder. Other runs may add and replace files at
 /// any time, and no lock is taken: the same block always holds the same numbers.
@@ -17,16 +20,18 @@ class CheckpointStore {
   /// Looks through the folder, and returns the names of the damaged files.
   std::vector<std::filesystem::path> scan(const std::filesystem::path& folder);
 
-  /// Throws an InputError with the reason if any saved work is not part of these tasks.
-  void check(const CheckpointHeader& header, const std::vector<Task>& tasks) const;
+  /// The signature of the build that did the saved work, or else began the folder.
+  [[nodiscard]] std::string build() const;
 
-  [[nodiscard]] std::vector<Claim> missing(const std::vector<Task>& tasks, Shard shard = {}) const;
+  /// Throws an InputError unless all saved work is this build's, and part of this job.
+  /// `difference` says what the work with another description is for.
+  void check(const std::string& build, const Job& job,
+             const std::function<std::string(const std::string&)>& difference) const;
 
-  /// All the replications of a series. Throws if a file has gone since the scan.
-  [[nodiscard]] Matrix read(const Series& series) const;
+  [[nodiscard]] std::vector<Claim> missing(const Job& job, Shard shard = {}) const;
 
-  /// Drops the blocks of files that have gone, so that they count as missing.
-  void forget_vanished();
+  /// All the replications of a task. It follows files that another run replaces.
+  Matrix read(std::uint64_t identity, const Blocks& blocks);
 
   /// `replications_done` and `replications_total`, or nothing if there is no checkpoint.
   [[nodiscard]] Record progress() const;
@@ -37,11 +42,11 @@ class CheckpointStore {
     const SavedBlock* block = nullptr;
   };
 
-  [[nodiscard]] std::vector<Place> places(const Series& series) const;
+  [[nodiscard]] std::vector<Place> places(std::uint64_t identity, const Blocks& blocks) const;
 
   std::filesystem::path folder_;
   std::map<std::filesystem::path, Checkpoint> files_;
-  std::map<std::uint64_t, std::vector<Place>> by_series_;
+  std::map<std::uint64_t, std::vector<Place>> by_task_;
 };
 
 /// Removes the checkpoints, and what killed writers left, and then the folder if it is empty.

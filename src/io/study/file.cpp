@@ -156,4 +156,21 @@ Study parse_study(const TextFile& file, const Ranks& ranks) {
   return StudyReader(file, ranks).read();
 }
 
+// More draws and longer sweeps keep all that was done.
+std::string difference(const std::string& other, const Study& study) {
+  const Sweep saved({"a checkpoint's study", other}, known_keys());
+  const Sweep current({"the study", study.resolved}, known_keys());
+  for (const auto& [key, type] : known_keys()) {
+    const bool counts_draws = key == "replications" || key == "limit_draws";
+    const std::vector<Value> values = current.values(key);
+    for (const Value& before : saved.values(key)) {
+      if (counts_draws ? before > values.at(0) : std::ranges::count(values, before) == 0)
+        return fmt::format("a different study, with `{}`", printable(assignment(key, {before})));
+    }
+    if (!saved.has(key) && current.has(key))
+      return fmt::format("a different study, without `{}`", printable(assignment(key, values)));
+  }
+  return "this study with different input data";
+}
+
 }  // namespace pwinfer

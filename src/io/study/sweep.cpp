@@ -64,6 +64,10 @@ std::string to_toml(const std::vector<Value>& values) {
 
 }  // namespace
 
+std::string assignment(const std::string& key, const std::vector<Value>& values) {
+  return fmt::format("{} = {}", key.substr(key.find('.') + 1), to_toml(values));
+}
+
 Sweep::Sweep(const TextFile& file, const Record& known) : file_(file.name) {
   for (const auto& entry : known) order_.push_back(entry.first);
   Index combinations = 1;
@@ -113,8 +117,7 @@ std::string Sweep::resolved(const Record& defaults) const {
       open_table = table_of(key);
       text += fmt::format("\n[{}]\n", open_table);
     }
-    text += fmt::format("{} = {}\n", key.substr(dot + 1),
-                        to_toml(has(key) ? entries_.at(key).values : std::vector{*fallback}));
+    text += assignment(key, has(key) ? entries_.at(key).values : std::vector{*fallback}) + "\n";
   }
   return text;
 }

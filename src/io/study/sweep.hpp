@@ -9,6 +9,9 @@
 
 namespace pwinfer {
 
+/// A key's line, as it stands under its table.
+std::string assignment(const std::string& key, const std::vector<Value>& values);
+
 /// The keys of a TOML file, where a list in place of a value is a sweep. Keys are "table.key".
 class Sweep {
  public:

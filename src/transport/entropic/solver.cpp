@@ -4,6 +4,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "core/watch.hpp"
 #include "pwinfer/error.hpp"
 
 namespace pwinfer {
@@ -25,6 +26,7 @@ EntropicSolver::EntropicSolver(Vector r, const Vector& s)
 }
 
 void EntropicSolver::evaluate(Point& point) const {
+  heartbeat();
   sweep_scalings(kernel_, point.v, r_, point.dots, point.columns);
   point.columns.array() *= point.v.array();
   point.error = (point.columns - s_).lpNorm<1>();
@@ -134,6 +136,7 @@ void EntropicSolver::solve_hessian(const Vector& right, double damping, double t
   Vector dots;
   Vector product;
   const auto multiply = [&](const Vector& by) {
+    heartbeat();
     scaled = by.cwiseProduct(point_.v);
     sweep_products(kernel_, scaled, weights, dots, product);
     product = own.cwiseProduct(by) - point_.v.cwiseProduct(product);
@@ -172,7 +175,12 @@ void EntropicSolver::solve_directly(const Vector& right, double damping, Vector&
   const Matrix root =
       point_.v.head(m).asDiagonal() * kernel_.matrix().transpose() * rows.asDiagonal();
   Matrix hessian = Matrix::Zero(m, m);
-  hessian.selfadjointView<Eigen::Lower>().rankUpdate(root, -1);
+  constexpr Index strip = 256;
+  for (Index first = 0; first < root.cols(); first += strip) {
+    heartbeat();
+    hessian.selfadjointView<Eigen::Lower>().rankUpdate(
+        root.middleCols(first, std::min(strip, root.cols() - first)), -1);
+  }
   // Its rows sum to zero, which gives the diagonal without cancellation.
   hessian.diagonal().setZero();
   const Vector links = hessian.rowwise().sum() + hessian.colwise().sum().transpose();

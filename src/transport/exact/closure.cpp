@@ -1,6 +1,7 @@
 #include "transport/exact/closure.hpp"
 
 #include "core/support.hpp"
+#include "core/watch.hpp"
 #include "transport/exact/simplex.hpp"
 
 namespace pwinfer {
@@ -12,6 +13,7 @@ Matrix shortest_paths(const Matrix& points, double p) {
   costs.fill(points, points, p);
   Matrix paths = costs.matrix().transpose();
   for (Index via = 0; via < paths.cols() && p > 1; ++via) {
+    heartbeat();
     for (auto from : paths.colwise()) from = from.array().min(paths.col(via).array() + from[via]);
   }
   return paths;

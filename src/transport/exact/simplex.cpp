@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/watch.hpp"
 #include "pwinfer/error.hpp"
 #include "transport/exact/pricing.hpp"
 #include "transport/ties.hpp"
@@ -105,6 +106,7 @@ void NetworkSimplex::build_greedy_basis(Vector left) {
   masked_.head(open).setZero();
   std::vector<SpanningTree::Arc> arcs;
   for (int row = 0; row < rows() && open > 0;) {
+    if (row % 64 == 0) heartbeat();
     const int j = cheapest_in_row(costs_.row(row), masked_.data(), costs_.stride()).column;
     const int column = rows() + j;
     arcs.emplace_back(row, column);
@@ -150,6 +152,7 @@ void NetworkSimplex::run_primal() {
   const auto sweep = [&](auto cheapest) {
     const Index before = budget;
     for (int first = 0; first < rows(); first += block) {
+      if (first % 64 == 0) heartbeat();
       Cheapest best{0, -noise};
       int best_row = -1;
       for (int row = first; row < std::min<Index>(first + block, rows()); ++row) {
@@ -203,6 +206,7 @@ bool NetworkSimplex::run_dual(double tolerance) {
   const SpanningTree& tree = basis.tree;
   const int nodes = tree.nodes();
   for (Index count = 0; count <= pivots_per_node * nodes / 20; ++count) {
+    if (count % 16 == 0) heartbeat();
     // The steepest edge: a tree arc's norm is the size of the smaller side of its cut.
     // Ties in the costs could make that rule cycle, so a long run picks at random.
     const bool is_long = count > 10 * Index{nodes};

@@ -11,7 +11,7 @@ std::optional<Counts> Counts::with_room(Index points, Index total, Index samples
   constexpr Index max_total = Index{1} << 25;
   if (total > std::min(4 * points, max_total)) return std::nullopt;
   Counts counts{Bytes(points, samples), total};
-  prefer_huge_pages(counts.values.data(), counts.values.size());
+  prepare_pages(counts.values.data(), counts.values.size());
   return counts;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/watch.hpp"
 #include "transport/line/solvers.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -122,6 +123,7 @@ ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last)
   room_for(slots.bits, slots.starts.back() + 1);
   // Mark each count's last slot, and then pass the marks down.
   for (Index b = first; b < last; ++b) {
+    heartbeat();
     const std::uint8_t* count = counts.values.col(b).data();
     for (Index i = 0; i < points; ++i) {
       const auto is_filled = static_cast<std::uint64_t>(count[i] > 0);
@@ -227,6 +229,7 @@ void ObservationBatch::add_costs(std::span<const Line> lines, double p,
   };
   for (const Line& line : lines) {
     for (Index q = 0; q < line.weights.size(); ++q) add_direction(line, q);
+    heartbeat();
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/loops.hpp"
 #include "core/support.hpp"
+#include "core/watch.hpp"
 
 namespace pwinfer {
 namespace {
@@ -138,6 +139,7 @@ void LineProblems::solve_tiles(std::span<const Line> lines, std::span<PowerSum> 
     const Tile tile{start(tiles_[0]), start(tiles_[1]), start(tiles_[2]), start(tiles_[3])};
     std::array<double, tile_width> costs{};
     for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (i % 8 == 0) heartbeat();
       if (solver_ == Solver::band) {
         solve_band(lines[i], p_, tolerance_, tile, costs.data());
       } else {
@@ -153,6 +155,7 @@ void LineProblems::solve_tiles(std::span<const Line> lines, std::span<PowerSum> 
 void LineProblems::solve_by_merging(const std::array<UsedPoints, 2>& supports,
                                     const Vector& weights, std::span<PowerSum> sums) const {
   for (Index b = 0; b < count(); ++b) {
+    heartbeat();
     const auto column = [b](const Batch& batch) {
       return batch.size() == 0 ? nullptr : batch.col(std::min(b, batch.cols() - 1)).data();
     };

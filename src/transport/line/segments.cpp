@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/watch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/line/segments.cpp"
 #include <hwy/foreach_target.h>
@@ -147,6 +149,7 @@ void segment_slopes(const std::array<Segments::Side, 2>& sides,
     };
     expand(0, start);
     for (Index b = 0; b < count; ++b) {
+      heartbeat();
       expand(b + 1, end);
       for (int side = 0; side < 2; ++side) {
         const auto slopes = with_power(p, [&](auto power) {

@@ -1,0 +1,87 @@
+#include "pwinfer/study.hpp"
+
+#include "core/memory.hpp"
+#include "core/require.hpp"
+#include "core/watch.hpp"
+#include "io/checkpoint/store.hpp"
+#include "io/study/file.hpp"
+#include "services/run_job.hpp"
+#include "study/forecast.hpp"
+#include "study/study_job.hpp"
+
+namespace pwinfer {
+namespace {
+
+void validate(const RunOptions& options) {
+  require(options.checkpoint_every >= 0, "--checkpoint-every must not be negative");
+  require(options.time_limit.value_or(1) > 0, "--time-limit must be positive");
+  const Shard shard = options.shard.value_or(Shard{});
+  require(shard.index >= 0 && shard.index < shard.count && shard.count <= 1'000'000,
+          "--shard I/N needs 0 <= I < N <= 1000000, not {}/{}", shard.index, shard.count);
+}
+
+// A summary holds each of a cell's series, and sorts a copy.
+void require_room_for_summary(const Study& study) {
+  const Index draws = study.replications + study.limit_draws;
+  require_memory(24 * static_cast<double>(draws), fmt::format("a cell of {} draws", draws),
+                 "lower replications");
+}
+
+}  // namespace
+
+RunResult run_study(const std::filesystem::path& study_file, const RunOptions& options,
+                    const Execution& execution) {
+  const Stopwatch clock;
+  validate(options);
+  RunOptions resolved = options;
+  if (options.output.empty()) resolved.output = study_file.filename().replace_extension(".h5");
+  const Ranks& ranks = *execution.ranks;
+  ranks.share_node();
+
+  Study study;
+  const auto read = [&] { study = parse_study(read_text(study_file, ranks), ranks); };
+  // Ranks read together, so one of them cannot stop alone.
+  if (ranks.size() > 1) {
+    read();
+  } else if (!unless_stopped(options, clock, execution, read)) {
+    return {resolved.output, RunStatus::stopped};
+  }
+  ranks.on_root([&] { require_room_for_summary(study); });
+
+  StudyJob job(study);
+  const auto assemble = [&](ResultWriter& writer, const StoredJob::Reader& replications) {
+    for (const Cell& cell : study.cells) {
+      heartbeat();
+      writer.add(summarize_cell(study, cell, job.setting_for(cell), [&](const Series& series) {
+        return replications(series.identity, series.blocks);
+      }));
+    }
+  };
+  return run_job(
+      {job.tasks,
+       study.resolved,
+       fmt::format("{:016x}", study.fingerprint),
+       {{"kind", name_of(study.kind)},
+        {"seed", std::to_string(study.seed)},
+        {"study", study.resolved}},
+       [&](const std::string& saved) { return difference(saved, study); },
+       [&](const StoredDraws& stored, Index task) { return stored.read(job.series[task]); },
+       assemble},
+      resolved, clock, execution);
+}
+
+Summary forecast_study(const std::filesystem::path& study_file) {
+  const Study study = parse_study(read_text(study_file, Ranks::single()), Ranks::single());
+  return {{{"kind", name_of(study.kind)}}, forecast(study)};
+}
+
+Summary read_summary(const std::filesystem::path& result_file) {
+  if (!exists(result_file)) {
+    CheckpointStore store;
+    store.scan(checkpoint_folder(result_file));
+    if (Record progress = store.progress(); !progress.empty()) return {std::move(progress), {}};
+  }
+  return read_result(result_file);
+}
+
+}  // namespace pwinfer
