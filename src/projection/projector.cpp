@@ -142,6 +142,19 @@ Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& dire
   return Eigen::Map<const Matrix>(out, padded, directions.cols()).topRows(size_);
 }
 
+void Projector::copy_point(Index i, Eigen::Ref<Vector> out) const {
+  const Index lane = i % panel_points;
+  for (Index j = 0; j < dimension_; ++j)
+    out[j] = panels_[(i - lane) * dimension_ + j * panel_points + lane];
+}
+
+void Projector::copy_column(Index j, Eigen::Ref<Vector> out) const {
+  for (Index i = 0; i < size_; i += panel_points) {
+    std::copy_n(&panels_[i * dimension_ + j * panel_points], std::min(panel_points, size_ - i),
+                &out[i]);
+  }
+}
+
 Matrix Projector::pull_back(const Matrix& weights) const {
   Matrix sums(dimension_, weights.cols());
   for (Index j = 0; j < weights.cols(); ++j)

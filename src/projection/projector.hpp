@@ -10,7 +10,7 @@ class Projector {
  public:
   explicit Projector(const PointList& points);
 
-  /// One that keeps no copy, for a few projections while the points live. It cannot pull back.
+  /// One that keeps no copy, for a few projections while the points live. It can only project.
   static Projector in_place(const PointList& points);
   [[nodiscard]] bool is_in_place() const { return source_ != nullptr; }
   [[nodiscard]] Index size() const { return size_; }
@@ -22,6 +22,10 @@ class Projector {
   /// `storage`, which a caller keeps to save allocations.
   Eigen::Ref<const Matrix> project(const Eigen::Ref<const Matrix>& directions,
                                    RawBuffer& storage) const;
+
+  /// One point, and one coordinate of every point, as they are projected.
+  void copy_point(Index i, Eigen::Ref<Vector> out) const;
+  void copy_column(Index j, Eigen::Ref<Vector> out) const;
 
   /// The transpose of projecting: the sums of the points with the weights in each column.
   [[nodiscard]] Matrix pull_back(const Matrix& weights) const;
