@@ -27,7 +27,7 @@ constexpr bool is_maximum(DistanceName name) {
 /// How hard a maximum over frames is looked for.
 enum class Search {
   thorough,
-  quick,  ///< a few starts and six digits, for tests and intervals
+  quick,  ///< a few starts and fewer digits, for tests and intervals
 };
 
 struct DistanceOptions {
@@ -84,6 +84,10 @@ class Distance {
 
   /// How many random frames `values` and `derivatives` average over; 0 if they are exact.
   [[nodiscard]] virtual Index random_frames() const { return 0; }
+
+  /// Values that differ by less than this share of their size may be equal, and count as tied.
+  [[nodiscard]] virtual double accuracy() const { return rounding_accuracy; }
+  static constexpr double rounding_accuracy = 1e-9;
 
   /// A faster distance for pairs near (r, s), which only climbs from that pair's local maxima and
   /// so may fall short. Null if there is nothing to gain.

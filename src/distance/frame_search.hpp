@@ -16,7 +16,8 @@ struct Maxima {
 };
 
 /// Maximises the distance over frames of k columns. The search is a fixed function of the pair of
-/// distributions, as a permutation test needs.
+/// distributions, as a permutation test needs. Without regularisation it never ends below the
+/// distance along any one column.
 class FrameSearch {
  public:
   FrameSearch(const PointList& points, const DistanceOptions& options);
@@ -26,37 +27,44 @@ class FrameSearch {
   /// Whether it climbs from starts, and so could miss the maximum.
   [[nodiscard]] bool climbs() const { return options_.k < projector_.dimension() && !sweeps(); }
 
+  /// The share of its value by which a climb may stop short of its maximum.
+  [[nodiscard]] double accuracy() const;
+
   [[nodiscard]] std::unique_ptr<FrameCost> cost(const Vector& r, const Vector& s) const;
 
   /// The full search. Threads share its starts.
   [[nodiscard]] Maxima search(const Vector& r, const Vector& s,
                               const Execution& execution = {}) const;
 
-  /// Climbs from the given frames alone.
+  /// Climbs from the given frames, with no search for others.
   [[nodiscard]] Maxima climb(const Vector& r, const Vector& s,
                              const std::vector<Maximum>& starts) const;
 
  private:
   struct Effort {
     Index candidates;  // frames that are only evaluated
-    Index starts;      // the best of them, which climb roughly
+    Index starts;      // the best of them and the moments' frames, which climb roughly
     Index finalists;   // the best of those, which climb to the end
     Index hops;        // restarts near the best, where kinks make many small maxima
-    double rough;
-    double fine;
+    double rough;      // the tolerance of a rough climb
+    double fine;       // and of a finalist's
   };
 
-  [[nodiscard]] bool sweeps() const {
-    return projector_.dimension() == 2 && options_.k == 1 && !is_regularized();
-  }
-  [[nodiscard]] bool has_long_ridges() const {
-    return projector_.dimension() > 16 && !is_regularized();
-  }
+  [[nodiscard]] bool is_quick() const { return options_.search == Search::quick; }
+  [[nodiscard]] bool is_line() const { return options_.k == 1 && !is_regularized(); }
+  [[nodiscard]] bool sweeps() const { return projector_.dimension() == 2 && is_line(); }
+  [[nodiscard]] double tolerance() const;
   [[nodiscard]] Effort effort(const Vector& r, const Vector& s) const;
-  [[nodiscard]] Maxima search_with(const Vector& r, const Vector& s, const Effort& plan,
-                                   const Execution& execution) const;
+
+  [[nodiscard]] Maximum evaluated(const Vector& r, const Vector& s, Matrix frame,
+                                  double tolerance) const;
+  [[nodiscard]] Matrix best_lines(const Vector& r, const Vector& s,
+                                  std::vector<Maximum> lines) const;
+  [[nodiscard]] Maxima raised_to_columns(const Vector& r, const Vector& s, Maxima maxima) const;
   [[nodiscard]] std::vector<Maximum> best_starts(const Vector& r, const Vector& s,
-                                                 const Effort& effort) const;
+                                                 const Effort& effort, const Matrix& lines) const;
+  [[nodiscard]] Maxima search_with(const Vector& r, const Vector& s, const Effort& effort,
+                                   const Matrix& lines, const Execution& execution) const;
   [[nodiscard]] std::vector<Maximum> ascend_all(const Vector& r, const Vector& s,
                                                 std::vector<Maximum> starts, double tolerance,
                                                 bool must_converge) const;

@@ -63,8 +63,9 @@ std::vector<Maximum> sweep_plane(const Projector& projector, LineCost& cost, dou
       continue;
     }
     const Maximum top{Matrix{{std::cos(arc.middle)}, {std::sin(arc.middle)}}, arc.value};
-    auto same = std::ranges::find_if(
-        tops, [&](const Maximum& other) { return separation(other.frame, top.frame) < 1e-3; });
+    auto same = std::ranges::find_if(tops, [&](const Maximum& other) {
+      return separation(other.frame, top.frame) < same_maximum;
+    });
     if (same == tops.end() && tops.size() < max_ties) {
       tops.push_back(top);
       continue;

@@ -9,8 +9,6 @@
 namespace pwinfer {
 namespace {
 
-constexpr double tie_margin = 1e-9;
-
 // This many tied maxima are taken for a continuum, which no list can stand for.
 constexpr std::size_t continuum_ties = 7;
 
@@ -19,6 +17,8 @@ class Robust final : public Distance {
   Robust(std::shared_ptr<const FrameSearch> search, Index size, double p,
          std::vector<Maximum> starts = {})
       : Distance(size, p), search_(std::move(search)), starts_(std::move(starts)) {}
+
+  [[nodiscard]] double accuracy() const override { return search_->accuracy(); }
 
   [[nodiscard]] std::unique_ptr<Distance> started_from(const Vector& r,
                                                        const Vector& s) const override {
@@ -66,7 +66,7 @@ class Robust final : public Distance {
     const double value = found.list[0].value;
     std::vector<Maximum> ties = found.list;
     std::erase_if(ties,
-                  [&](const Maximum& other) { return other.value < value * (1 - tie_margin); });
+                  [&](const Maximum& other) { return other.value < value * (1 - accuracy()); });
     const bool is_whole = ties[0].frame.rows() == ties[0].frame.cols();
     Vector best = Vector::Constant(g.cols(), -HUGE_VAL);
     if (!is_whole && (value == 0 || ties.size() >= continuum_ties)) {

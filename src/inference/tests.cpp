@@ -7,13 +7,11 @@
 namespace pwinfer {
 namespace {
 
-// Replicates within rounding of the statistic are ties, and ties belong to the tail.
-constexpr double tie_margin = 1e-9;
-
-// `scale` turns a distance into the statistic.
-TestResult tested(double value, double scale, Vector replicates) {
+// `scale` turns a distance into the statistic. Replicates within the distance's accuracy of it are
+// ties, and ties belong to the tail.
+TestResult tested(const Distance& distance, double value, double scale, Vector replicates) {
   const double statistic = scale * value;
-  const Index as_large = (replicates.array() >= statistic * (1 - tie_margin)).count();
+  const Index as_large = (replicates.array() >= statistic * (1 - distance.accuracy())).count();
   const double median = sorted(replicates)[replicates.size() / 2];
   const double p_value =
       static_cast<double>(1 + as_large) / static_cast<double>(replicates.size() + 1);
@@ -45,13 +43,13 @@ TestResult permutation_test(const Distance& distance, const Samples& samples, Dr
     };
     return distance.resampled_values({count, observed.sizes, draw});
   };
-  return tested(observed.value, 1, replicate(distance, draws.count, execution, permute));
+  return tested(distance, observed.value, 1, replicate(distance, draws.count, execution, permute));
 }
 
 TestResult bootstrap_test(const Distance& distance, const Samples& samples, double exponent,
                           Draws draws, const Execution& execution) {
   const Observed observed(distance, samples);
-  return tested(observed.value, null_scale(distance, observed.sizes),
+  return tested(distance, observed.value, null_scale(distance, observed.sizes),
                 finite_sample_law(distance, observed.r, observed.s,
                                   resample_sizes(observed.sizes, exponent), {}, draws, execution));
 }
@@ -60,7 +58,7 @@ TestResult limit_test(const Distance& distance, const Samples& samples, Draws dr
                       const Execution& execution) {
   const Observed observed(distance, samples);
   const Vector pooled = normalized(samples.r + samples.s);
-  return tested(observed.value, null_scale(distance, observed.sizes),
+  return tested(distance, observed.value, null_scale(distance, observed.sizes),
                 limit_law(distance, pooled, pooled, observed.sizes, draws, execution));
 }
 

@@ -23,4 +23,7 @@ Maximum ascend(const FrameFunction& function, const Matrix& start, double tolera
 /// The root sum of squared sines of the angles between two frames' spans.
 double separation(const Matrix& a, const Matrix& b);
 
+/// Frames with less separation than this stand for one maximum.
+constexpr double same_maximum = 1e-3;
+
 }  // namespace pwinfer
