@@ -4,11 +4,18 @@
 #include <hdf5.h>
 
 #include <functional>
+#include <mutex>
 #include <stdexcept>
 #include <utility>
 
 namespace pwinfer {
 namespace {
+
+// Most builds of HDF5 are not thread-safe, even on different files. Every use holds this.
+[[nodiscard]] std::unique_lock<std::recursive_mutex> lock_library() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
 
 // The innermost entry of HDF5's error stack names the cause.
 [[noreturn]] void throw_hdf5_error() {
@@ -38,6 +45,7 @@ class Id {
   Id(Id&& other) noexcept : id_(other.release()) {}
   Id& operator=(Id&&) = delete;
   ~Id() {
+    const auto lock = lock_library();
     if (id_ >= 0) H5Idec_ref(id_);
   }
 
@@ -77,6 +85,11 @@ Word word_of(const Value& value) {
   if (const auto* whole = std::get_if<Index>(&value)) return {.whole = *whole};
   if (const auto* real = std::get_if<double>(&value)) return {.real = *real};
   return {.text = std::get<std::string>(value).c_str()};
+}
+
+bool is_value(const Id& type) {
+  const H5T_class_t kind = H5Tget_class(type);
+  return kind == H5T_INTEGER || kind == H5T_FLOAT || H5Tis_variable_str(type) > 0;
 }
 
 std::vector<Value> read_values(const Id& stored_type, const Id& space,
@@ -122,29 +135,43 @@ class Hdf5File::Handle : public Id {
 };
 
 Hdf5File Hdf5File::open(const std::filesystem::path& path) {
+  const auto lock = lock_library();
   const Id access = access_properties();
-  return Hdf5File(std::make_shared<Handle>(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access)));
+  // A process cannot open a file with two locking settings, unless through two drivers, and h5py
+  // may have it open through the usual one. That one is better at saying why a file will not open.
+  const Id apart = H5Pcopy(access);
+  check(H5Pset_fapl_stdio(apart));
+  hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, apart);
+  if (file < 0) file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  return Hdf5File(std::make_shared<Handle>(file));
 }
 
 Hdf5File Hdf5File::create(const std::filesystem::path& path) {
+  const auto lock = lock_library();
   const Id access = access_properties();
   return Hdf5File(
       std::make_shared<Handle>(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access)));
 }
 
-void Hdf5File::close() { check(H5Fclose(file_->release())); }
+void Hdf5File::close() {
+  const auto lock = lock_library();
+  check(H5Fclose(file_->release()));
+}
 
 void Hdf5File::add_group(const std::string& path) {
+  const auto lock = lock_library();
   const Id properties = H5Pcreate(H5P_GROUP_CREATE);
   check(H5Pset_link_creation_order(properties, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
   const Id group = H5Gcreate2(*file_, path.c_str(), H5P_DEFAULT, properties, H5P_DEFAULT);
 }
 
 void Hdf5File::add_link(const std::string& path, const std::string& target) {
+  const auto lock = lock_library();
   check(H5Lcreate_hard(*file_, target.c_str(), *file_, path.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
 
 void Hdf5File::write_attributes(const std::string& object, const Record& attributes) {
+  const auto lock = lock_library();
   const Id parent = H5Oopen(*file_, object.c_str(), H5P_DEFAULT);
   const Id scalar = H5Screate(H5S_SCALAR);
   for (const auto& [name, value] : attributes) {
@@ -156,6 +183,7 @@ void Hdf5File::write_attributes(const std::string& object, const Record& attribu
 }
 
 void Hdf5File::write_numbers(const std::string& path, const Matrix& numbers, bool is_matrix) {
+  const auto lock = lock_library();
   const auto rows = static_cast<hsize_t>(numbers.rows());
   if (!is_matrix) return write_dataset(*file_, path, H5T_NATIVE_DOUBLE, {rows}, numbers.data());
   const Matrix row_major = numbers.transpose();
@@ -164,19 +192,38 @@ void Hdf5File::write_numbers(const std::string& path, const Matrix& numbers, boo
 }
 
 void Hdf5File::write_column(const std::string& path, const std::vector<Value>& values) {
+  const auto lock = lock_library();
   std::vector<Word> words(values.size());
   std::ranges::transform(values, words.begin(), word_of);
   write_dataset(*file_, path, type_of(values.at(0)), {words.size()}, words.data());
 }
 
 Vector Hdf5File::read_numbers(const std::string& path) const {
+  const auto lock = lock_library();
   const Id dataset = H5Dopen2(*file_, path.c_str(), H5P_DEFAULT);
   Vector numbers(check(H5Sget_simple_extent_npoints(Id(H5Dget_space(dataset)))));
   check(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.data()));
   return numbers;
 }
 
+StoredArray Hdf5File::read_array(const std::string& path) const {
+  const auto lock = lock_library();
+  const Id dataset = H5Dopen2(*file_, path.c_str(), H5P_DEFAULT);
+  if (H5Tget_class(Id(H5Dget_type(dataset))) == H5T_STRING) {
+    std::vector<std::string> texts;
+    for (const Value& text : read_column(path)) texts.push_back(std::get<std::string>(text));
+    return texts;
+  }
+  std::array<hsize_t, H5S_MAX_RANK> shape{};
+  const int dimensions =
+      check(H5Sget_simple_extent_dims(Id(H5Dget_space(dataset)), shape.data(), nullptr));
+  if (dimensions > 2) throw std::runtime_error(path + " has more than two dimensions");
+  if (dimensions < 2) return read_numbers(path);
+  return Matrix(read_numbers(path).reshaped<Eigen::RowMajor>(shape[0], shape[1]));
+}
+
 std::vector<std::string> Hdf5File::children(const std::string& group) const {
+  const auto lock = lock_library();
   std::vector<std::string> names;
   check(H5Literate_by_name(*file_, group.c_str(), H5_INDEX_CRT_ORDER, H5_ITER_INC, nullptr,
                            collect_name<H5L_info_t>, &names, H5P_DEFAULT));
@@ -184,12 +231,14 @@ std::vector<std::string> Hdf5File::children(const std::string& group) const {
 }
 
 Record Hdf5File::read_attributes(const std::string& object) const {
+  const auto lock = lock_library();
   const Id parent = H5Oopen(*file_, object.c_str(), H5P_DEFAULT);
   std::vector<std::string> names;
   check(H5Aiterate2(parent, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5A_info_t>, &names));
   Record attributes;
   for (const std::string& name : names) {
     const Id attribute = H5Aopen(parent, name.c_str(), H5P_DEFAULT);
+    if (!is_value(H5Aget_type(attribute))) continue;  // added by another program
     const auto values =
         read_values(H5Aget_type(attribute), H5Aget_space(attribute),
                     [&](hid_t type, void* out) { return H5Aread(attribute, type, out); });
@@ -199,6 +248,7 @@ Record Hdf5File::read_attributes(const std::string& object) const {
 }
 
 std::vector<Value> Hdf5File::read_column(const std::string& path) const {
+  const auto lock = lock_library();
   const Id dataset = H5Dopen2(*file_, path.c_str(), H5P_DEFAULT);
   return read_values(H5Dget_type(dataset), H5Dget_space(dataset), [&](hid_t type, void* out) {
     return H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, out);

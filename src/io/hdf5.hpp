@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <memory>
 
-#include "pwinfer/record.hpp"
+#include "pwinfer/result.hpp"
 
 namespace pwinfer {
 
-/// An HDF5 file, with objects named by their paths in it. Use it from one thread.
+/// An HDF5 file, with objects named by their paths in it. Threads take turns in the library.
 /// Failures throw std::runtime_error.
 class Hdf5File {
  public:
@@ -26,6 +26,7 @@ class Hdf5File {
   void write_column(const std::string& path, const std::vector<Value>& values);
 
   [[nodiscard]] Vector read_numbers(const std::string& path) const;
+  [[nodiscard]] StoredArray read_array(const std::string& path) const;
   /// The names in a group, in the order that they were added.
   [[nodiscard]] std::vector<std::string> children(const std::string& group) const;
   [[nodiscard]] Record read_attributes(const std::string& object) const;

@@ -20,13 +20,37 @@ void append(Record& record, const Record& more) {
 
 Value identity_text(std::uint64_t identity) { return fmt::format("{:016x}", identity); }
 
-Summary summary_in(const Hdf5File& file) {
-  Summary summary{file.read_attributes("/"), {}};
-  const Value* type = find(summary.attributes, "filetype");
-  const Value* version = find(summary.attributes, "format_version");
+void check_format(const Record& attributes) {
+  const Value* type = find(attributes, "filetype");
+  const Index* version = std::get_if<Index>(find(attributes, "format_version"));
   require(type != nullptr && *type == Value("pwinfer") && version != nullptr,
           "it is not a pwinfer result");
-  require(*version == Value(format_version), "its format is newer than this program's: upgrade");
+  require(*version == format_version,
+          "its format is newer than this program's: upgrade to read version {}", *version);
+}
+
+template <class Read>
+auto read_from(const std::filesystem::path& path, const Read& read) {
+  try {
+    const Hdf5File file = Hdf5File::open(path);
+    check_format(file.read_attributes("/"));
+    return read(file);
+  } catch (const std::exception& error) {
+    refuse("cannot read {}: {}", path.string(), error.what());
+  }
+}
+
+std::vector<StoredCell> cells_in(const Hdf5File& file) {
+  std::vector<StoredCell> cells(file.read_column("/summary/cell").size());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string group = fmt::format("/cells/{}", i);
+    cells[i] = {file.read_attributes(group), file.children(group)};
+  }
+  return cells;
+}
+
+Summary summary_in(const Hdf5File& file) {
+  Summary summary{file.read_attributes("/"), {}};
   for (const std::string& name : file.children("/summary")) {
     const std::vector<Value> column = file.read_column("/summary/" + name);
     if (summary.rows.empty()) summary.rows.resize(column.size());
@@ -130,12 +154,17 @@ Matrix StoredDraws::read(const Series& series) const {
   return rows;
 }
 
-Summary read_result(const std::filesystem::path& path) {
-  try {
-    return summary_in(Hdf5File::open(path));
-  } catch (const std::exception& error) {
-    refuse("cannot read {}: {}", path.string(), error.what());
-  }
+Summary read_result(const std::filesystem::path& path) { return read_from(path, summary_in); }
+
+std::vector<StoredCell> read_cells(const std::filesystem::path& result_file) {
+  return read_from(result_file, cells_in);
+}
+
+StoredArray read_dataset(const std::filesystem::path& result_file, Index cell,
+                         const std::string& name) {
+  return read_from(result_file, [&](const Hdf5File& file) {
+    return file.read_array(fmt::format("/cells/{}/{}", cell, name));
+  });
 }
 
 }  // namespace pwinfer

@@ -5,6 +5,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "io/comparison_file.hpp"
+#include "pwinfer/result.hpp"
 #include "pwinfer/version.hpp"
 #include "python/data.hpp"
 #include "report/comparison_report.hpp"
@@ -92,6 +93,18 @@ std::optional<std::filesystem::path> run(const std::filesystem::path& study,
   return result.status == RunStatus::stopped ? std::nullopt : std::optional(result.output);
 }
 
+py::tuple summary_of(const std::filesystem::path& path) {
+  const Summary summary = read_summary(path);
+  return py::make_tuple(summary.attributes, summary.rows);
+}
+
+py::list cells_of(const std::filesystem::path& path) {
+  py::list cells;
+  for (const StoredCell& cell : read_cells(path))
+    cells.append(py::make_tuple(cell.attributes, cell.datasets));
+  return cells;
+}
+
 }  // namespace
 }  // namespace pwinfer
 
@@ -100,4 +113,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("distance", &pwinfer::distance_of);
   module.def("compare", &pwinfer::comparison_of);
   module.def("run", &pwinfer::run);
+  module.def("read_summary", &pwinfer::summary_of);
+  module.def("read_cells", &pwinfer::cells_of);
+  module.def("read_dataset", &pwinfer::read_dataset);
 }

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 
-import h5py
 import numpy as np
 import pandas as pd
 import pwinfer
@@ -91,15 +90,6 @@ def test_run_equals_the_command_line():
     assert datasets("study.h5") == datasets("other.h5")
     assert result.summary.to_dict("records") == answer("show", "study.h5")["summary"]
     assert result.cells[3]["points"].shape == (9, 2)
-
-
-def test_load_checks_the_format():
-    shutil.copy(ROOT / "tests" / "io" / "format_1.hdf5", "old.h5")
-    assert pwinfer.load("old.h5").summary["n"].tolist() == [10, 20]
-    with h5py.File("old.h5", "a") as file:
-        file.attrs["format_version"] = 99
-    with pytest.raises(ValueError, match="version 99"):
-        pwinfer.load("old.h5")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@
 from ._core import version as __version__
 from .results import Comparison, ConfidenceInterval, Estimate
 from .samples import compare, distance
-from .studies import Cell, Result, load, run
+from .stored import Cell
+from .studies import Result, load, run
 
 __all__ = [
     "Cell",

@@ -2,6 +2,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from .arrays import Array
+
+_Record = list[tuple[str, int | float | str]]
+
 version: str
 
 def distance(
@@ -25,3 +29,6 @@ def run(
     progress: bool,
     /,
 ) -> Path | None: ...
+def read_summary(path: Path, /) -> tuple[_Record, list[_Record]]: ...
+def read_cells(path: Path, /) -> list[tuple[_Record, list[str]]]: ...
+def read_dataset(path: Path, cell: int, name: str, /) -> Array | list[str]: ...

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from .results import Array, Comparison, ConfidenceInterval, Estimate
+from .arrays import Array, numbers, weights_for
+from .results import Comparison, ConfidenceInterval, Estimate
 
 
 class DistanceOptions(TypedDict, total=False):
@@ -47,20 +48,6 @@ class CompareOptions(DistanceOptions, total=False):
 TABLE_OPTIONS = {"weights", "by", "groups", "columns", "exclude"}
 
 
-def _numbers(values: Any, name: str, dimensions: int) -> Array:
-    if np.iscomplexobj(values) or np.ma.is_masked(values):
-        raise ValueError(f"{name} has complex or masked entries")
-    try:
-        array: Array = np.atleast_1d(np.asarray(values, dtype=float))
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} is not an array of numbers: {error}") from None
-    if array.ndim > dimensions or array.size == 0:
-        raise ValueError(f"{name} cannot have the shape {array.shape}")
-    if not (array.flags.forc and array.flags.aligned):
-        array = array.copy()  # the library reads whole rows or whole columns in place
-    return array.reshape(len(array), -1) if dimensions == 2 else array
-
-
 def _table(frame: Any, weights: Array | None) -> list[tuple[str, Array, list[str] | None]]:
     if frame.empty:
         raise ValueError("a DataFrame is empty")
@@ -68,7 +55,7 @@ def _table(frame: Any, weights: Array | None) -> list[tuple[str, Array, list[str
     for name, column in frame.items():
         if column.dtype.kind in "iuf":
             table.append(
-                (str(name), _numbers(column.to_numpy(float, na_value=np.nan), name, 1), None)
+                (str(name), numbers(column.to_numpy(float, na_value=np.nan), name, 1), None)
             )
         else:
             codes, labels = column.factorize()
@@ -92,16 +79,17 @@ def _keywords(
         raise TypeError(f"unknown options {sorted(unknown)}; the options are {sorted(known)}")
     given = {**options, "x_weights": x_weights, "y_weights": y_weights}
     keywords = {name: value for name, value in given.items() if value is not None}
-    for name in keywords.keys() & {"x_weights", "y_weights", "projection_weights"}:
-        keywords[name] = _numbers(keywords[name], name, 1)
+    weighted = {"x_weights": x, "y_weights": y, "projection_weights": keywords.get("projections")}
+    for name in keywords.keys() & weighted.keys():
+        keywords[name] = weights_for(weighted[name], keywords[name], name)
     if "projections" in keywords:
-        keywords["projections"] = _numbers(keywords["projections"], "projections", 2)
+        keywords["projections"] = numbers(keywords["projections"], "projections", 2)
 
     frames = [x] if y is None else [x, y]
     if not all(hasattr(frame, "columns") for frame in frames):
         if y is None or keywords.keys() & TABLE_OPTIONS:
             raise ValueError("arrays come in pairs, and only DataFrames take column names")
-        return keywords | {"x": _numbers(x, "x", 2), "y": _numbers(y, "y", 2)}
+        return keywords | {"x": numbers(x, "x", 2), "y": numbers(y, "y", 2)}
 
     for name in keywords.keys() & TABLE_OPTIONS - {"by"}:
         names = keywords[name]

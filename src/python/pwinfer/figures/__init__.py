@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from matplotlib.figure import Figure
 
-from ..studies import Result
+from ..stored import StoredResult
 from .calibration import calibration_figures
 from .comparison import comparison_figure
 from .laws import bootstrap_figures, density_figures, ks_figures
 
 
-def figures_of(result: Result) -> Iterator[tuple[str, Figure]]:
+def figures_of(result: StoredResult) -> Iterator[tuple[str, Figure]]:
     """Each figure with a name that is safe in a file name."""
     kind = result.attributes["kind"]
     if kind == "convergence":

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..studies import Result
+from ..stored import StoredResult
 from .style import file_name, groups, line_style, literal, panels, title_of, varying
 
 DIFFERENCES = ["separation", "shift", "spread"]
@@ -34,7 +34,7 @@ def _draw(
     axes.legend(title=method, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 
 
-def calibration_figures(result: Result) -> Iterator[tuple[str, Figure]]:
+def calibration_figures(result: StoredResult) -> Iterator[tuple[str, Figure]]:
     """Against the size of the difference, with a row for each pair of sample sizes."""
     summary = result.summary
     across = next((name for name in varying(summary) if name in DIFFERENCES), "population_value")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..studies import Result
+from ..stored import StoredResult
 from .style import (
     COLOURS,
     density,
@@ -22,7 +22,7 @@ from .style import (
 PAPERS_SIZES = [50, 1000]
 
 
-def density_figures(result: Result) -> Iterator[tuple[str, Figure]]:
+def density_figures(result: StoredResult) -> Iterator[tuple[str, Figure]]:
     """Densities and Q-Q plots at the paper's sample sizes, or else at the first and the last."""
     for label, rows in groups(result.summary, varying(result.summary, ["n", "m"])):
         shown = rows[rows["n"].isin(PAPERS_SIZES)]
@@ -47,7 +47,7 @@ def density_figures(result: Result) -> Iterator[tuple[str, Figure]]:
         yield file_name("density", label), figure
 
 
-def ks_figures(result: Result) -> Iterator[tuple[str, Figure]]:
+def ks_figures(result: StoredResult) -> Iterator[tuple[str, Figure]]:
     summary = result.summary
     first = result.cells[0]
     # The mean of Kolmogorov's distribution, for two samples from one law.
@@ -71,7 +71,7 @@ def ks_figures(result: Result) -> Iterator[tuple[str, Figure]]:
     yield "ks", figure
 
 
-def bootstrap_figures(result: Result) -> Iterator[tuple[str, Figure]]:
+def bootstrap_figures(result: StoredResult) -> Iterator[tuple[str, Figure]]:
     for label, rows in groups(result.summary, varying(result.summary, ["resample_exponent"])):
         figure, axes = panels(len(rows), 2, title_of(rows, label))
         for index, each in zip(rows["cell"], axes, strict=True):
