@@ -1,6 +1,9 @@
 #include "cli/arguments.hpp"
 
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <regex>
 
 #include "core/require.hpp"
@@ -21,6 +24,35 @@ void add_choice(CLI::App& app, const std::string& flag, Target& target, const st
   };
   app.add_option_function<std::string>(flag, set, help + ": " + all_names<Enum>())
       ->type_name("NAME");
+}
+
+// CLI11 reads 010 as 8, takes hexadecimal, clamps an overflow and rounds a real number twice.
+// This reads the decimal, and hands it on in a form that CLI11 reads exactly.
+template <class Number>
+std::string read_decimal(const std::string& text) {
+  const char* start = text.data() + std::min(text.find_first_not_of(" +"), text.size());
+  Number number{};
+  const auto [end, error] = std::from_chars(start, text.data() + text.size(), number);
+  if (error == std::errc::result_out_of_range)
+    throw CLI::ValidationError(text + " is out of range");
+  if (error != std::errc() || *end != '\0' || std::isnan(number)) {
+    throw CLI::ValidationError(fmt::format("'{}' is not a {}", text,
+                                           std::is_unsigned_v<Number> ? "non-negative whole number"
+                                           : std::is_integral_v<Number> ? "whole number"
+                                                                        : "decimal number"));
+  }
+  if constexpr (std::is_integral_v<Number>)
+    return std::to_string(number);
+  else
+    return fmt::format("{:a}", number);
+}
+
+// The target is a number, or an optional one.
+template <class Target>
+CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target,
+                        const std::string& help) {
+  using Number = decltype(std::optional(target))::value_type;
+  return app.add_option(flag, target, help)->transform(read_decimal<Number>);
 }
 
 // Lists take commas, never further words, so that files may follow them.
@@ -44,8 +76,8 @@ void add_input_options(CLI::App& app, Arguments& arguments) {
   add_list(app, "--exclude", input.exclude, "Columns that are not coordinates");
   add_choice<Scale>(app, "--scale", arguments.options.preparation.scale,
                     "Divide the coordinates by");
-  app.add_option("--bins", arguments.options.preparation.bins,
-                 "Move the points to the centres of this many bins an axis");
+  add_number(app, "--bins", arguments.options.preparation.bins,
+             "Move the points to the centres of this many bins an axis");
   add_choice<Decimal>(app, "--decimal", input.format.decimal, "The decimal mark");
   add_choice<Header>(app, "--header", input.format.header, "Whether the tables have a header");
 }
@@ -53,20 +85,16 @@ void add_input_options(CLI::App& app, Arguments& arguments) {
 void add_distance_options(CLI::App& app, Arguments& arguments) {
   DistanceOptions& distance = arguments.options.distance;
   add_choice<DistanceName>(app, "--distance", distance.name, "The distance (default: sliced)");
-  app.add_option("-p", distance.p, "The order, from 1")->capture_default_str();
-  app.add_option("-k", distance.k, "The dimension of the projection")->capture_default_str();
-  app.add_option("--lambda", distance.lambda, "Entropic regularisation, in the cost's units")
+  add_number(app, "-p", distance.p, "The order, from 1")->capture_default_str();
+  add_number(app, "-k", distance.k, "The dimension of the projection")->capture_default_str();
+  add_number(app, "--lambda", distance.lambda, "Entropic regularisation, in the cost's units")
       ->capture_default_str();
-  app.add_option("--n-projections", distance.n_projections,
-                 "The number of frames (default: exact, or an error under 0.2%)")
+  add_number(app, "--n-projections", distance.n_projections,
+             "The number of frames (default: exact, or an error under 0.2%)")
       ->check(CLI::Range(Index{1}, limits::projections));
   app.add_option("--projections", arguments.projections,
                  "A table with one frame a row and an optional column weight");
-  app.add_option("--seed", distance.seed, "The random seed")
-      ->capture_default_str()
-      ->check([](const std::string& text) {
-        return text.starts_with('-') ? "it cannot be negative" : "";
-      });
+  add_number(app, "--seed", distance.seed, "The random seed")->capture_default_str();
   app.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
@@ -77,15 +105,16 @@ void add_inference_options(CLI::App& app, CompareOptions& options) {
     options.preparation.sizes = {sizes[0], sizes[1]};
   };
   as_list(app.add_option_function<std::vector<Index>>(
-      "--sizes", set_sizes, "The sample sizes, when the weights are not counts"));
+                 "--sizes", set_sizes, "The sample sizes, when the weights are not counts")
+              ->transform(read_decimal<Index>));
   add_choice<TestMethod>(app, "--test", inference.test, "The test (default: permutation)");
   add_choice<IntervalMethod>(app, "--interval", inference.interval,
                              "The interval (default: slope)");
-  app.add_option("--resamples", inference.resamples, "Draws for the test, and for the interval")
+  add_number(app, "--resamples", inference.resamples, "Draws for the test, and for the interval")
       ->capture_default_str();
-  app.add_option("--resample-exponent", inference.resample_exponent,
-                 "For bootstrap (default: 0.5 for the test, 1 for the interval)");
-  app.add_option("--level", inference.level, "The interval's level")->capture_default_str();
+  add_number(app, "--resample-exponent", inference.resample_exponent,
+             "For bootstrap (default: 0.5 for the test, 1 for the interval)");
+  add_number(app, "--level", inference.level, "The interval's level")->capture_default_str();
 }
 
 void add_output_options(CLI::App& app, RunOptions& options, const std::string& help) {
@@ -104,8 +133,8 @@ double seconds_in(const std::string& text) {
 
 void add_run_options(CLI::App& app, Arguments& arguments) {
   RunOptions& options = arguments.run;
-  app.add_option("--checkpoint-every", options.checkpoint_every,
-                 "The most seconds of work that a kill can lose")
+  add_number(app, "--checkpoint-every", options.checkpoint_every,
+             "The most seconds of work that a kill can lose")
       ->capture_default_str();
   app.add_option_function<std::string>(
          "--time-limit",
@@ -117,6 +146,7 @@ void add_run_options(CLI::App& app, Arguments& arguments) {
     options.shard = {parts[0], parts[1]};
   };
   app.add_option_function<std::vector<Index>>("--shard", set_shard, "Do only share I, from 0, of N")
+      ->transform(read_decimal<Index>)
       ->delimiter('/')
       ->allow_extra_args(false)
       ->type_name("I/N");
@@ -127,11 +157,17 @@ void add_run_options(CLI::App& app, Arguments& arguments) {
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
                       const std::string& help) {
   CLI::App& sub = *app.add_subcommand(name, help);
-  sub.add_option("--threads", arguments.threads,
-                 "Threads a rank (default: OMP_NUM_THREADS, else its cores)");
+  add_number(sub, "--threads", arguments.threads,
+             "Threads a rank (default: OMP_NUM_THREADS, else its cores)");
   sub.add_option("--instruction-set", arguments.instruction_set,
                  "Use no SIMD above this one, such as AVX2");
-  sub.callback([&arguments, command] { arguments.command = command; });
+  sub.callback([&arguments, &sub, command] {
+    arguments.command = command;
+    arguments.task = sub.get_name();
+    for (const CLI::Option* option : sub.get_options()) {
+      if (option->get_name() != "--threads") arguments.task += fmt::format("{}", option->results());
+    }
+  });
   return sub;
 }
 

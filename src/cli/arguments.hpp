@@ -13,6 +13,7 @@ enum class Command { help, distance, compare, run, show };
 struct Arguments {
   Command command = Command::help;
   std::string help;  ///< the text for --help or --version
+  std::string task;  ///< as text, all that ranks must agree on
   std::optional<int> threads;
   std::string instruction_set;
   bool dry_run = false;

@@ -33,7 +33,7 @@ std::string describe_blur(const DistanceOptions& options, const Blur& blur) {
 std::string describe_size(const CompareOptions& options, const Comparison& result) {
   std::string text = describe_value(options.distance, result.estimate);
   if (result.interval) {
-    text += fmt::format(", {:.6g}% interval [{}, {}]", 100 * options.inference.level,
+    text += fmt::format(", {:.12g}% interval [{}, {}]", 100 * options.inference.level,
                         rounded(result.interval->lower), rounded(result.interval->upper));
   }
   if (result.noise) text += "; sampling noise alone gives about " + rounded(*result.noise, 2);

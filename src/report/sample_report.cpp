@@ -14,12 +14,22 @@ std::string counted(Index count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string describe_group(const Input::Group& group, double total, bool weighted) {
+// The size is the weights' total, unless it was given.
+std::string describe_group(const Request& request, int side) {
+  const Input::Group& group = request.input.groups[side];
+  const std::optional<Sizes>& sizes = request.options.preparation.sizes;
+  const double total = sizes ? static_cast<double>(side == 0 ? sizes->n : sizes->m)
+                             : (side == 0 ? request.samples.r : request.samples.s).sum();
   std::vector<std::string> details;
-  if (weighted) details.push_back("the weight of " + counted(group.rows, "row"));
+  if (sizes) {
+    details.push_back("the size given for " + counted(group.rows, "row"));
+  } else if (request.weighted) {
+    details.push_back("the weight of " + counted(group.rows, "row"));
+  }
   if (group.dropped > 0)
     details.push_back(counted(group.dropped, "row") + " dropped: missing values");
-  const std::string size = fmt::format("{} {:.12g}", printable(group.name), total);
+  // The largest size has 13 digits.
+  const std::string size = fmt::format("{} {:.13g}", printable(group.name), total);
   return details.empty() ? size : fmt::format("{} ({})", size, fmt::join(details, "; "));
 }
 
@@ -51,12 +61,10 @@ std::string labelled(std::string_view label, const std::string& text) {
 
 std::string describe_data(const Request& request, double moved) {
   const Input& input = request.input;
-  const bool weighted = request.weighted;
   std::vector<std::string> columns(input.columns.size());
   std::ranges::transform(input.columns, columns.begin(), printable);
   std::string text =
-      labelled("Groups", describe_group(input.groups[0], request.samples.r.sum(), weighted) + ", " +
-                             describe_group(input.groups[1], request.samples.s.sum(), weighted));
+      labelled("Groups", describe_group(request, 0) + ", " + describe_group(request, 1));
   text += labelled("Columns", listed(columns) + (request.options.preparation.scale == Scale::sd
                                                      ? ", in pooled standard deviations"
                                                      : ""));
