@@ -1,9 +1,11 @@
 include(GNUInstallDirs)
-# Libraries from modules or conda are not on the loader's path.
-set_target_properties(pwinfer pwinfer_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# Libraries from modules or conda are not on the loader's path. The build has the installed path
+# too, or CMake would pad its own with an empty entry, which means the current folder.
+set(library_path INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(pwinfer pwinfer_program PROPERTIES ${library_path})
 
 if(SKBUILD)
-  set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(_core PROPERTIES ${library_path})
   install(TARGETS _core DESTINATION pwinfer)
   install(TARGETS pwinfer_program DESTINATION ${SKBUILD_SCRIPTS_DIR})
   return()
