@@ -44,7 +44,7 @@ add_library(pwinfer_report STATIC ${report_sources})
 target_link_libraries(pwinfer_report PUBLIC pwinfer_internals nlohmann_json::nlohmann_json)
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(pwinfer_program ${program_sources} parallel/world.cpp)
+add_executable(pwinfer_program ${program_sources} parallel/launcher.cpp parallel/world.cpp)
 set_target_properties(pwinfer_program PROPERTIES OUTPUT_NAME pwinfer)
 target_link_libraries(pwinfer_program PRIVATE pwinfer_report CLI11::CLI11)
 if(MPI_FOUND)

@@ -8,12 +8,33 @@
 
 #include "cli/run_commands.hpp"
 #include "cli/sample_commands.hpp"
-#include "report/progress_bar.hpp"
-
+#include "core/require.hpp"
 #include "parallel/world.hpp"
+#include "report/progress_bar.hpp"
 
 namespace pwinfer {
 namespace {
+
+bool only_asks_for_help(int count, const char* const* words) {
+  try {
+    return parse_arguments(count, words).command == Command::help;
+  } catch (const InputError&) {
+    return false;  // the ranks join, so that one of them reports it
+  }
+}
+
+Arguments agreed_arguments(int count, const char* const* words, const Ranks& ranks) {
+  Arguments arguments;
+  ranks.together([&] { arguments = parse_arguments(count, words); });
+  const std::string first_task = ranks.broadcast(arguments.task);
+  ranks.together([&] {
+    require(arguments.task == first_task,
+            "ranks 0 and {} have different arguments, but ranks share one task; set "
+            "PWINFER_MPI=off to run each alone",
+            ranks.rank());
+  });
+  return arguments;
+}
 
 std::string execute(const Arguments& arguments, const Ranks& ranks) {
   if (arguments.threads) set_threads(*arguments.threads);
@@ -65,8 +86,11 @@ int main(int argc, char** argv) {
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
   try {
-    ranks = pwinfer::join_world();
-    const std::string text = pwinfer::execute(pwinfer::parse_arguments(argc, argv), *ranks);
+    // A rank can start MPI only once, so --help and --version leave that to a later command.
+    ranks = pwinfer::only_asks_for_help(argc, argv) ? std::make_unique<pwinfer::Ranks>()
+                                                    : pwinfer::join_world();
+    const std::string text =
+        pwinfer::execute(pwinfer::agreed_arguments(argc, argv, *ranks), *ranks);
     if (ranks->rank() == 0 && (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)) {
       return fail("cannot write to standard output", 1);
     }

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <thread>
 
 #include "core/require.hpp"
@@ -17,8 +18,15 @@ MPI_Comm failures = MPI_COMM_NULL;
 class MpiRanks final : public Ranks {
  public:
   MpiRanks() {
+    // Under a launcher that it does not know, Open MPI would start a daemon, which needs ssh.
+    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    if (provided < MPI_THREAD_SERIALIZED) {
+      MPI_Finalize();
+      throw std::runtime_error(
+          "this MPI cannot be called from a second thread; use one with MPI_THREAD_SERIALIZED");
+    }
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     MPI_Comm_dup(MPI_COMM_WORLD, &failures);

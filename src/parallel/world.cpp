@@ -1,29 +1,21 @@
 #include "parallel/world.hpp"
 
-#include <algorithm>
-#include <cstdlib>
-
 #include "core/require.hpp"
+#include "parallel/launcher.hpp"
 
 namespace pwinfer {
-namespace {
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
 
 std::unique_ptr<Ranks> join_world() {
-  // Starting MPI with no launcher is slow, and fails where ssh is not installed.
-  const bool launched =
-      std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
-                          [](const char* name) { return !environment(name).empty(); });
-  std::unique_ptr<Ranks> ranks = launched ? start_mpi() : std::make_unique<Ranks>();
-  const std::string_view tasks = environment("SLURM_STEP_NUM_TASKS");
-  require(ranks->size() > 1 || tasks.empty() || tasks == "1",
-          "srun started {} tasks that cannot reach each other; give it --mpi=pmix", tasks);
+  const Launch launch = find_launch();
+  require(!launch.offers_mpi || claim_rank(),
+          "a rank can start MPI only once; give each command its own mpirun, or set "
+          "PWINFER_MPI=off to run this one alone");
+  std::unique_ptr<Ranks> ranks = launch.offers_mpi ? start_mpi() : std::make_unique<Ranks>();
+  require(ranks->size() > 1 || launch.size == 1,
+          "{} tasks were started ({}) that cannot reach each other, because their launcher does "
+          "not suit pwinfer's MPI; use that MPI's mpirun, or srun --mpi=pmix, or set "
+          "PWINFER_MPI=off to run each task alone",
+          launch.size, launch.size_variable);
   return ranks;
 }
 
