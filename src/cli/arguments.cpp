@@ -51,7 +51,7 @@ std::string read_decimal(const std::string& text) {
 template <class Target>
 CLI::Option* add_number(CLI::App& app, const std::string& flag, Target& target,
                         const std::string& help) {
-  using Number = decltype(std::optional(target))::value_type;
+  using Number = typename decltype(std::optional(target))::value_type;
   return app.add_option(flag, target, help)->transform(read_decimal<Number>);
 }
 
