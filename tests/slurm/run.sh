@@ -28,6 +28,8 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
+KillOnBadExit=1
+MpiDefault=none
 StateSaveLocation=$work/state
 SlurmdSpoolDir=$work/spool
 SlurmctldPidFile=$work/slurmctld.pid
@@ -63,14 +65,41 @@ sampling.n = [100, 1000]
 STUDY
 "$PWINFER" run study.toml --output direct.h5 >/dev/null 2>&1
 
-job=$(sbatch --parsable --ntasks=2 "$root/jobs/study.sbatch" study.toml --output requeued.h5 \
-  --checkpoint-every 0.1)
+# One rank is slow to exit, as on a large job, so that KillOnBadExit would catch it.
+cat >lingering <<WRAPPER
+#!/bin/sh
+trap : USR1
+"$PWINFER" "\$@"
+status=\$?
+[ "\$SLURM_PROCID.\$status" != 1.75 ] || sleep 2
+exit \$status
+WRAPPER
+chmod +x lingering
+
+job=$(PWINFER=$work/lingering sbatch --parsable --ntasks=2 "$root/jobs/study.sbatch" study.toml \
+  --output requeued.h5 --checkpoint-every 0.1)
 wait_until has_saved_work requeued.h5
 scancel --signal=USR1 "$job"
 wait_until is_gone "$job"
+grep 'trying pmix' "slurm-$job.out"
 grep 'stopped and saved' "slurm-$job.out"
 grep 'resuming with' "slurm-$job.out"
 h5diff direct.h5 requeued.h5 /cells
+
+# Tasks that cannot meet are refused, but a command typed in an interactive task runs alone.
+distance=("$PWINFER" distance "$root/jobs/calibration/likert.csv" --weights "r,s")
+(srun --ntasks=2 "${distance[@]}" 2>&1 || true) | grep 'cannot reach each other'
+for type in none pmix; do
+  typed="[ ! -t 0 ] || ${distance[*]} >$type.out; exit"
+  timeout 60 script --quiet --return /dev/null </dev/null \
+    --command "srun --mpi=$type --ntasks=2 --pty bash --norc -ic '$typed'"
+  grep Distance "$type.out"
+done
+
+# A site's default that works is kept.
+sed --in-place s/MpiDefault=none/MpiDefault=pmix/ slurm.conf
+sbatch --wait --ntasks=2 --output=default.out "$root/jobs/study.sbatch" study.toml --output direct.h5
+[[ $(grep --count -e 'already finished' -e 'trying pmix' default.out) == 1 ]]
 
 array=$(sbatch --parsable --array=0-2 "$root/jobs/array.sbatch" study.toml --output array.h5 \
   --checkpoint-every 0.1)
