@@ -31,7 +31,7 @@ def test_times_count_in_days_whatever_their_unit(times, holder):
 
 @pytest.mark.parametrize("holder", [pd.Series, pd.Index, list])
 def test_a_time_zone_does_not_move_an_instant(holder):
-    local = pd.DatetimeIndex(TIMES, tz="UTC").tz_convert("Asia/Tokyo")
+    local = pd.DatetimeIndex(TIMES.astype("datetime64[ns]"), tz="UTC").tz_convert("Asia/Tokyo")
     assert pwinfer.distance(holder(local), TIMES).value == 0
 
 
