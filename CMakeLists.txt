@@ -5,7 +5,7 @@ project(pwinfer VERSION 0.1.0 LANGUAGES C CXX
 option(PWINFER_TESTS "Build the tests and benchmarks" OFF)
 option(PWINFER_MPI "Use MPI if it is there" ON)
 option(PWINFER_PYTHON_MODULE "Build the Python package" OFF)
-option(PWINFER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(PWINFER_SANITIZE "" CACHE STRING "The sanitisers to build with, as -fsanitize names them")
 option(PWINFER_FUZZ "Build the fuzzers, with Clang" OFF)
 option(PWINFER_WERROR "Treat warnings as errors" OFF)
 

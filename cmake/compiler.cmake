@@ -9,8 +9,8 @@ if(PWINFER_WERROR)
 endif()
 
 if(PWINFER_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${PWINFER_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${PWINFER_SANITIZE})
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 

@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = os.environ.get("PWINFER", str(ROOT / "build" / "pwinfer"))
 DATA = Path(os.environ.get("PWINFER_DATA", ROOT.parent / "shared" / "data"))
 
+IS_SANITIZED = bool(os.environ.get("PWINFER_SANITIZE"))
+
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are absent")
 
 
@@ -48,6 +50,16 @@ def refusal(*arguments, **options):
     assert done.stdout == ""
     assert len(done.stderr.splitlines()) == 1, done.stderr
     return done.stderr
+
+
+def children(job):
+    tasks = Path(f"/proc/{job.pid}/task").glob("*/children")
+    return [int(pid) for task in tasks for pid in task.read_text().split()]
+
+
+def instruction_sets():
+    """Those of this machine, the best first."""
+    return refusal("show", "none", "--instruction-set", "?").split("it has ")[1].strip().split(", ")
 
 
 def write(path, text):

@@ -165,7 +165,8 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
     arguments.command = command;
     arguments.task = sub.get_name();
     for (const CLI::Option* option : sub.get_options()) {
-      if (option->get_name() != "--threads") arguments.task += fmt::format("{}", option->results());
+      if (option->get_name() != "--threads" && option->get_name() != "--instruction-set")
+        arguments.task += fmt::format("{}", option->results());
     }
   });
   return sub;

@@ -49,7 +49,10 @@ std::string execute(const Arguments& arguments, const Ranks& ranks) {
   }
   ProgressBar bar;
   Execution execution{&ranks};
-  if (ranks.rank() == 0) execution.progress = [&bar](double fraction) { bar.update(fraction); };
+  if (ranks.rank() == 0) {
+    execution.progress = [&bar](double fraction) { bar.update(fraction); };
+    execution.step = [&bar](const std::string& name) { bar.start(name); };
+  }
   switch (arguments.command) {
     case Command::distance:
       return distance_command(arguments, execution);

@@ -2,6 +2,7 @@
 
 #include "report/comparison_report.hpp"
 
+#include "core/rounding.hpp"
 #include "core/stopwatch.hpp"
 #include "io/comparison_file.hpp"
 
@@ -24,13 +25,24 @@ Request read_request(const Arguments& arguments, const Ranks& ranks) {
   return request;
 }
 
+template <class Work>
+auto naming_columns(const Request& request, Work work) {
+  try {
+    return work();
+  } catch (const SwampedColumn& error) {
+    const std::vector<std::string>& names = request.input.columns;
+    throw InputError(SwampedColumn::message(names[error.large], names[error.small]));
+  }
+}
+
 }  // namespace
 
 std::string distance_command(const Arguments& arguments, const Execution& execution) {
   const Request request = read_request(arguments, *execution.ranks);
   std::string report;
   execution.ranks->on_root([&] {
-    const Measurement result = measure(request.samples, request.options, execution);
+    const Measurement result = naming_columns(
+        request, [&] { return measure(request.samples, request.options, execution); });
     report =
         arguments.json ? to_text(estimate_json(request, result)) : estimate_text(request, result);
   });
@@ -43,7 +55,8 @@ std::string compare_command(const Arguments& arguments, const Execution& executi
   const Request request = read_request(arguments, ranks);
   const bool stores = !arguments.run.output.empty();
   if (stores) ranks.on_root([&] { check_output(arguments.run); });
-  const Comparison result = compare(request.samples, request.options, execution);
+  const Comparison result =
+      naming_columns(request, [&] { return compare(request.samples, request.options, execution); });
   if (stores) {
     ranks.on_root([&] {
       write_comparison(arguments.run, result, request.options, request.input.columns, ranks,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/loops.hpp"
+#include "core/watch.hpp"
 #include "projection/orthonormal.hpp"
 #include "projection/shapes.hpp"
 #include "projection/starts.hpp"
@@ -136,6 +137,7 @@ Matrix FrameSearch::best_lines(const Vector& r, const Vector& s, std::vector<Max
   Vector along(dimension);
   Matrix column(projector_.size(), 1);
   for (Index j = 0; j < dimension; ++j) {
+    heartbeat();
     projector_.copy_column(j, column.col(0));
     along[j] = line.value(column, 0, nullptr);
   }

@@ -1,6 +1,7 @@
 #include <numbers>
 #include <queue>
 
+#include "core/watch.hpp"
 #include "distance/frame_search.hpp"
 
 namespace pwinfer {
@@ -34,6 +35,7 @@ std::vector<Maximum> sweep_plane(const Projector& projector, LineCost& cost, dou
   double best = 0;
   std::priority_queue<Arc> open;
   const auto visit = [&](double middle, double half_width) {
+    heartbeat();
     for (int i = 0; i < 3; ++i) {
       directions.col(i) << std::cos(middle + (i - 1) * half_width),
           std::sin(middle + (i - 1) * half_width);

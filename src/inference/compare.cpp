@@ -38,8 +38,8 @@ void locate(Comparison& result, const DistanceOptions& options, const Execution&
   result.frame = result.estimate.frame;
   if (result.frame.size() == 0) {
     DistanceOptions line{.name = DistanceName::max_sliced, .p = options.p, .seed = options.seed};
-    // Large samples have few local maxima, and loadings need few digits.
-    if (data.points.rows() > 1000 && data.points.cols() > 2) line.search = Search::quick;
+    // On large, wide data the thorough search takes longer than the test, and finds no more.
+    if (data.points.rows() > 1000 && data.points.cols() > 90) line.search = Search::quick;
     result.frame = distance(data, line, execution).frame;
   }
   result.positions = data.points * result.frame.col(0);

@@ -66,7 +66,7 @@ Interval slope_interval(const Distance& distance, const Samples& samples,
   // This also puts the lower end at 0 when the p-value is above (1 - level) / 2.
   const double noise = permutations ? Tails(permutations->null_distribution, level).high : 0;
   const double order = std::max(p, 2.0);
-  const double signal = noise < value * (1 - 1e-9)
+  const double signal = noise < value * (1 - distance.accuracy())
                             ? value * std::pow(1 - std::pow(noise / value, order), 1 / order)
                             : 0;
   interval.lower = std::clamp(interval.lower, 0.0, signal);

@@ -4,6 +4,8 @@
 #include <deque>
 #include <optional>
 
+#include "core/watch.hpp"
+
 namespace pwinfer {
 namespace {
 
@@ -16,6 +18,7 @@ double inner(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum();
 // frame. In that one chart gradients at different points can be compared with no transport.
 struct Point {
   Point(const FrameFunction& function, Matrix at) : chart(std::move(at)), frame(chart) {
+    heartbeat();
     const Index k = chart.cols();
     Matrix triangle = Matrix::Zero(k, k);
     for (Index j = 0; j < k; ++j) {

@@ -1,5 +1,6 @@
 #include "projection/starts.hpp"
 
+#include "core/watch.hpp"
 #include "projection/orthonormal.hpp"
 
 namespace pwinfer {
@@ -17,6 +18,7 @@ std::vector<Matrix> moment_starts(const Projector& projector, const Vector& r, c
     const Vector weights = of_r * r + s;
     Matrix frame = first;
     for (int step = 0; step < 6; ++step) {
+      heartbeat();
       Matrix image = projector.pull_back(weights.asDiagonal() * projector.project(frame, storage));
       for (Index j = 0; j < k; ++j) {
         const auto axis = frame.col(j);

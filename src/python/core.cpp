@@ -21,6 +21,7 @@ class Computing {
  public:
   Computing(std::optional<int> thread_count, bool shows_progress) {
     if (thread_count) set_threads(*thread_count);
+    execution.step = [this](const std::string& name) { bar_.start(name); };
     execution.progress = [this, shows_progress](double fraction) {
       if (since_look_.seconds() < 0.05) return;
       since_look_ = {};

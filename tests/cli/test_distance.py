@@ -1,4 +1,3 @@
-import os
 import subprocess
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pandas as pd
 import pytest
 from program import (
     DATA,
+    IS_SANITIZED,
     answer,
     command,
     grid,
@@ -110,7 +110,7 @@ def test_real_files(arguments, value, error):
     assert 0 < result["standard_error"] <= 0.002 * value
 
 
-@pytest.mark.skipif(os.environ.get("PWINFER_SANITIZE") == "ON", reason="ASan keeps freed memory")
+@pytest.mark.skipif(IS_SANITIZED, reason="ASan keeps freed memory")
 def test_memory_does_not_follow_the_directions():
     random = np.random.default_rng(1)
     files = (

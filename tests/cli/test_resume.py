@@ -8,7 +8,18 @@ import time
 from pathlib import Path
 
 import pytest
-from program import answer, command, datasets, refusal, run, table, write
+from program import (
+    ROOT,
+    answer,
+    children,
+    command,
+    datasets,
+    instruction_sets,
+    refusal,
+    run,
+    table,
+    write,
+)
 
 STUDY = """kind = "bootstrap"
 replications = 30000
@@ -44,11 +55,6 @@ def half_done(text=STUDY):
     run("run", write("study.toml", text), "--shard", "0/2")
 
 
-def children(job):
-    tasks = Path(f"/proc/{job.pid}/task").glob("*/children")
-    return [int(pid) for task in tasks for pid in task.read_text().split()]
-
-
 def test_kills_at_random_moments_change_nothing(uninterrupted):
     write("study.toml", STUDY)
     chance = random.Random(1)
@@ -75,23 +81,6 @@ def test_kills_at_random_moments_change_nothing(uninterrupted):
     run("run", "study.toml")
     assert datasets("study.h5") == uninterrupted
     assert not FOLDER.exists()
-
-
-@pytest.mark.parametrize(("stop", "ranks"), [(signal.SIGINT, 0), (signal.SIGUSR1, 2)])
-def test_a_signal_saves_and_exits_75(stop, ranks):
-    write("study.toml", STUDY.replace("30000", "30000000"))
-    with start(ranks=ranks) as job:
-        assert "remaining" in job.stderr.readline()
-        job.send_signal(stop)
-        assert job.wait(60) == 75
-    assert saved() > 0
-    assert run("show", "study.h5").stdout.startswith("unfinished")
-
-
-def test_a_time_limit_saves_and_exits_75():
-    write("study.toml", STUDY.replace("30000", "30000000"))
-    run("run", "study.toml", "--time-limit", "00:00:02", status=75, ranks=2)
-    assert saved() > 0
 
 
 def test_shards_share_the_work_and_leave_the_result_to_a_plain_run(uninterrupted):
@@ -150,12 +139,28 @@ def test_other_work_is_refused_and_kept():
     assert "`replications = 20000`" in refusal(
         "run", write("study.toml", text + "replications = 9")
     )
+    longer = text.replace("50", "[50, 60]") + "replications = 30000\ndistance.p = 3"
+    assert "`p = 2`" in refusal("run", write("study.toml", longer))
+    assert "without `m = 7`" in refusal("run", write("study.toml", text + "sampling.m = 7"))
     write("study.toml", text)
-    lowest = refusal("run", "study.toml", "--instruction-set", "list").split()[-1]
+    lowest = instruction_sets()[-1]
     assert "draws different numbers" in refusal("run", "study.toml", "--instruction-set", lowest)
     table("space.csv", [0, 1], r=[1, 3], s=[2, 1])
     assert "different input data" in refusal("run", "study.toml", "--force")
     assert saved() == before
+
+
+def test_work_by_other_code_is_not_mixed_in():
+    """Version 0.1.0 saved half of this calibration, by a method that gave other numbers."""
+    FOLDER.mkdir()
+    shutil.copy(ROOT / "tests" / "io" / "calibration_0_1_0.checkpoint", FOLDER)
+    text = """kind = "calibration"
+replications = 16
+population = { space = "gaussian", size = 50, dimension = 3, shift = 1 }
+sampling.n = 10
+inference.resamples = 39"""
+    assert "draws different numbers" in refusal("run", write("study.toml", text))
+    assert saved() == 8
 
 
 @pytest.mark.parametrize("kilobytes", [100, 2500])

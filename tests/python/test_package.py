@@ -1,3 +1,4 @@
+import multiprocessing
 import re
 import shutil
 import signal
@@ -82,6 +83,24 @@ def test_another_thread_can_interrupt():
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         pwinfer.compare(X, Y, resamples=10_000_000)
+
+
+def pvalue_for(seed):
+    return pwinfer.compare(X, Y, seed=seed, threads=2).pvalue
+
+
+def test_a_forked_pool_works_after_threads_have_run():
+    expected = [pvalue_for(seed) for seed in range(3)]
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(pvalue_for, range(3)).get(60) == expected
+    assert pvalue_for(0) == expected[0]
+
+
+def test_an_interrupt_reaches_the_inside_of_a_search():
+    x, y = RANDOM.normal(size=(2, 2500, 40))
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        pwinfer.distance(x, y, distance="prw", k=3)
 
 
 def test_run_equals_the_command_line():
