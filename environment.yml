@@ -9,6 +9,7 @@ dependencies:
   - ninja
   - cli11
   - eigen
+  - fast_float
   - fmt
   - hdf5=*=nompi*
   - libboost-devel

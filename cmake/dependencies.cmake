@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(Eigen3 REQUIRED CONFIG)
+find_package(FastFloat REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
 find_package(hwy REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)

@@ -3,9 +3,9 @@
 set -euo pipefail
 
 packages=(
-  g++ cmake ninja-build git libboost-dev libcli11-dev libeigen3-dev libfmt-dev
-  libhdf5-dev libhwy-dev libopenmpi-dev libtomlplusplus-dev nlohmann-json3-dev
-  openmpi-bin "$@"
+  g++ cmake ninja-build git libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
+  libfmt-dev libhdf5-dev libhwy-dev libopenmpi-dev libtomlplusplus-dev
+  nlohmann-json3-dev openmpi-bin "$@"
 )
 
 if ! command -v dpkg-query >/dev/null; then

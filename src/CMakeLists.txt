@@ -29,7 +29,7 @@ target_compile_definitions(pwinfer_objects PUBLIC
 target_compile_definitions(pwinfer_objects PRIVATE EIGEN_NO_CPUID)
 target_link_libraries(pwinfer_objects
   PUBLIC pwinfer_api Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX
-  PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+  PRIVATE FastFloat::fast_float HDF5::HDF5 tomlplusplus::tomlplusplus)
 add_library(pwinfer_internals STATIC)
 target_link_libraries(pwinfer_internals PUBLIC pwinfer_objects)
 

@@ -1,8 +1,9 @@
 #include "io/table/cell.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 #include <cmath>
 
 #include "io/text.hpp"
@@ -15,13 +16,12 @@ constexpr ParsedCell missing{Notation::missing, NAN};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-// NaN if it is no number.
+// NaN if it is no number. One out of range becomes infinity or zero.
 double plain_number(std::string_view text) {
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc::invalid_argument || end != text.data() + text.size()) return NAN;
-  if (error == std::errc{}) return value;
-  return folded(text).find("e-") == std::string::npos ? HUGE_VAL : 0;
+  const char* end = text.data() + text.size();
+  const auto read = fast_float::from_chars(text.data(), end, value);
+  return read.ec != std::errc::invalid_argument && read.ptr == end ? value : NAN;
 }
 
 // Whether the digits are in groups of three, as in 12,345,678.

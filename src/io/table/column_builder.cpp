@@ -22,19 +22,6 @@ void ColumnBuilder::add(std::string_view text, Decimal decimal, Index line) {
   }
 }
 
-std::size_t ColumnBuilder::add_numbers(const Decimals& decimals, std::size_t first, std::size_t end,
-                                       std::size_t step) {
-  const std::array is_known{seen(Notation::whole) != nullptr, seen(Notation::point) != nullptr};
-  double* out = storage_ + rows_;
-  for (; first < end && !std::isnan(decimals.values[first]) &&
-         is_known[decimals.points[first] != 0 ? 1 : 0];
-       first += step) {
-    *out++ = decimals.values[first];
-  }
-  rows_ = out - storage_;
-  return first;
-}
-
 void ColumnBuilder::finish() {
   column.numbers = {storage_, static_cast<std::size_t>(rows_)};
   column.number_count = rows_ - missing_ - column.word_count;

@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include "io/table/cell.hpp"
-#include "io/table/decimals.hpp"
 #include "io/table/table.hpp"
 
 namespace pwinfer {
@@ -21,11 +20,6 @@ class ColumnBuilder {
   ColumnBuilder(std::string name, double* storage) : column{std::move(name)}, storage_(storage) {}
 
   void add(std::string_view text, Decimal decimal, Index line);
-
-  /// Adds every `step`-th of the decimals from `first`, up to `end` or to one that needs `add`: it
-  /// was not read, or its notation could be news. Returns where it stopped.
-  std::size_t add_numbers(const Decimals& decimals, std::size_t first, std::size_t end,
-                          std::size_t step);
 
   /// Completes the column.
   void finish();

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "core/require.hpp"
-#include "io/table/plain_line.hpp"
 
 namespace pwinfer {
 namespace {
 
 std::string_view trimmed(std::string_view cell) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
+  const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
+  if (!cell.empty() && is_visible(cell.front()) && is_visible(cell.back())) return cell;
   const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
   for (std::size_t before = cell.size() + 1; cell.size() < before && !cell.empty();) {
     before = cell.size();
@@ -28,11 +29,8 @@ RecordReader::RecordReader(const TextFile& file, char separator)
 
 std::string_view RecordReader::take_line() {
   if (to_line_feed_ == 0) to_line_feed_ = std::min(rest_.find('\n'), rest_.size());
-  return take_line(std::min(rest_.substr(0, to_line_feed_).find('\r'), to_line_feed_));
-}
-
-std::string_view RecordReader::take_line(std::size_t length) {
-  const std::string_view line = rest_.substr(0, length);
+  const std::string_view line =
+      rest_.substr(0, std::min(rest_.substr(0, to_line_feed_).find('\r'), to_line_feed_));
   const std::size_t taken =
       std::min(line.size() + (rest_.substr(line.size()).starts_with("\r\n") ? 2 : 1), rest_.size());
   rest_.remove_prefix(taken);
@@ -87,13 +85,9 @@ void RecordReader::split(std::string_view line) {
 bool RecordReader::next() {
   while (!rest_.empty()) {
     record_line_ = line_ + 1;
-    if (const std::size_t length =
-            separator_ == ' ' ? 0 : split_plain_line(rest_, separator_, cells_)) {
-      take_line(length);
-    } else {
-      cells_.clear();
-      split(take_line());
-    }
+    cells_.clear();
+    unquoted_.clear();
+    split(take_line());
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
   }
   return false;

@@ -17,9 +17,6 @@ class RecordReader {
   /// Moves to the next record. Returns false at the end, and throws on a misplaced quote.
   bool next();
 
-  /// Frees the text of the cells so far.
-  void forget() { unquoted_.clear(); }
-
   /// The record's cells, until the next call.
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
   /// The line on which the record starts, from 1.
@@ -27,7 +24,6 @@ class RecordReader {
 
  private:
   std::string_view take_line();
-  std::string_view take_line(std::size_t length);
   [[nodiscard]] std::size_t cell_end(std::string_view line) const;
   std::string_view take_quoted(std::string_view& line);
   void split(std::string_view line);

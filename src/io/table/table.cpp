@@ -41,34 +41,18 @@ void check_width(std::span<const std::string_view> cells, const Layout& layout, 
           cells.size(), width);
 }
 
-// Takes some rows at a time, so that their numbers fill SIMD vectors and their columns cache lines.
 void read_rows(const TextFile& file, const Layout& layout, Decimal decimal, Table& table,
                std::vector<ColumnBuilder>& builders) {
   RecordReader reader(file, layout.separator);
   for (Index i = 0; i < layout.title_records + (layout.has_header ? 1 : 0); ++i) reader.next();
   const std::size_t width = builders.size();
-  std::vector<std::string_view> cells;
-  Decimals decimals;
-  do {
-    reader.forget();
-    cells.clear();
-    const Index first = table.rows();
-    while (cells.size() < std::max<std::size_t>(1024, 32 * width) && reader.next()) {
-      const auto row = reader.cells();
-      if (row.size() != width) check_width(row, layout, table, reader.line());
-      table.lines.push_back(reader.line());
-      cells.insert(cells.end(), row.begin(), row.end());
-      cells.resize((table.rows() - first) * width);
-    }
-    decimals.read(cells, file.text);
-    for (std::size_t j = 0; j < width; ++j) {
-      ColumnBuilder& builder = builders[j];
-      for (std::size_t i = j;
-           (i = builder.add_numbers(decimals, i, cells.size(), width)) < cells.size(); i += width) {
-        builder.add(cells[i], decimal, table.lines[first + i / width]);
-      }
-    }
-  } while (!cells.empty());
+  while (reader.next()) {
+    const auto cells = reader.cells();
+    if (cells.size() != width) check_width(cells, layout, table, reader.line());
+    table.lines.push_back(reader.line());
+    for (std::size_t j = 0; j < width; ++j)
+      builders[j].add(j < cells.size() ? cells[j] : "", decimal, reader.line());
+  }
 }
 
 }  // namespace
