@@ -15,10 +15,9 @@ target_include_directories(pwinfer_api INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(pwinfer_api INTERFACE Eigen3::Eigen)
 
-# The library with its own headers, for the front ends and the tests.
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
-     core/*.cpp transport/*.cpp projection/*.cpp distance/*.cpp inference/*.cpp study/*.cpp io/*.cpp
-     parallel/dispenser.cpp parallel/scheduler.cpp services/*.cpp)
+# The library with its own headers, which only the tests see.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|python|parallel/mpi)/[^/]*$")
 add_library(pwinfer_objects OBJECT ${library_sources})
 add_dependencies(pwinfer_objects build_info)
 target_include_directories(pwinfer_objects PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
@@ -29,7 +28,8 @@ target_compile_definitions(pwinfer_objects PUBLIC
 target_compile_definitions(pwinfer_objects PRIVATE EIGEN_NO_CPUID)
 target_link_libraries(pwinfer_objects
   PUBLIC pwinfer_api Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX
-  PRIVATE FastFloat::fast_float HDF5::HDF5 tomlplusplus::tomlplusplus)
+  PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json
+          tomlplusplus::tomlplusplus)
 add_library(pwinfer_internals STATIC)
 target_link_libraries(pwinfer_internals PUBLIC pwinfer_objects)
 
@@ -39,25 +39,30 @@ set_target_properties(pwinfer PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(pwinfer PUBLIC pwinfer_api PRIVATE pwinfer_objects)
 
-file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
-add_library(pwinfer_report STATIC ${report_sources})
-target_link_libraries(pwinfer_report PUBLIC pwinfer_internals nlohmann_json::nlohmann_json)
+# The front ends see the public headers alone. They carry the library, so each is one file.
+add_library(pwinfer_embedded INTERFACE)
+target_link_libraries(pwinfer_embedded INTERFACE pwinfer_api $<LINK_ONLY:pwinfer_internals>)
 
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(pwinfer_program ${program_sources} parallel/launcher.cpp parallel/world.cpp)
-set_target_properties(pwinfer_program PROPERTIES OUTPUT_NAME pwinfer)
-target_link_libraries(pwinfer_program PRIVATE pwinfer_report CLI11::CLI11)
+# Only the program starts MPI.
+add_library(pwinfer_world STATIC parallel/mpi/launcher.cpp parallel/mpi/world.cpp)
+target_include_directories(pwinfer_world INTERFACE parallel/mpi)
+target_link_libraries(pwinfer_world PRIVATE pwinfer_internals)
 if(MPI_FOUND)
-  target_sources(pwinfer_program PRIVATE parallel/mpi_ranks.cpp)
-  target_compile_definitions(pwinfer_program PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  target_link_libraries(pwinfer_program PRIVATE MPI::MPI_C Threads::Threads)
+  target_sources(pwinfer_world PRIVATE parallel/mpi/mpi_ranks.cpp)
+  target_compile_definitions(pwinfer_world PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(pwinfer_world PRIVATE MPI::MPI_C Threads::Threads)
 else()
-  target_sources(pwinfer_program PRIVATE parallel/no_mpi.cpp)
+  target_sources(pwinfer_world PRIVATE parallel/mpi/no_mpi.cpp)
 endif()
 
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(pwinfer_program ${program_sources})
+set_target_properties(pwinfer_program PROPERTIES OUTPUT_NAME pwinfer)
+target_link_libraries(pwinfer_program PRIVATE pwinfer_world pwinfer_embedded CLI11::CLI11 fmt::fmt)
+
 if(PWINFER_PYTHON_MODULE)
-  pybind11_add_module(_core NO_EXTRAS python/core.cpp python/data.cpp)
-  target_link_libraries(_core PRIVATE pwinfer_report)
+  pybind11_add_module(_core NO_EXTRAS python/core.cpp python/conversions.cpp)
+  target_link_libraries(_core PRIVATE pwinfer_embedded)
   # With links to the sources beside the module, PYTHONPATH=build/python imports the package.
   set(package ${PROJECT_BINARY_DIR}/python/pwinfer)
   set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})

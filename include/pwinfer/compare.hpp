@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pwinfer/data.hpp"
 #include "pwinfer/inference.hpp"
 #include "pwinfer/names.hpp"
 
@@ -7,7 +8,6 @@ namespace pwinfer {
 
 enum class TestMethod { permutation, bootstrap, limit, none };
 enum class IntervalMethod { slope, bootstrap, limit, percentile, none };
-enum class Scale { none, sd };
 
 template <>
 inline constexpr auto names<TestMethod> = std::array{"permutation", "bootstrap", "limit", "none"};
@@ -27,17 +27,6 @@ struct InferenceOptions {
 
 /// Throws an InputError unless the methods can run with these options and this distance.
 void validate(const InferenceOptions& options, const DistanceOptions& distance);
-
-/// What is done to the data first, in this order.
-struct Preparation {
-  std::optional<Sizes> sizes;  ///< the sample sizes, when the weights are not the counts
-  /// Left empty, it keeps the units, and a test also tries `sd` if they could hide a difference.
-  std::optional<Scale> scale;
-  std::optional<Index> bins;
-};
-
-/// The samples with repeats merged, and scaled and binned as asked. `moved` is 0 without bins.
-Binned prepare_samples(const Samples& samples, const Preparation& preparation, double p);
 
 struct CompareOptions {
   Preparation preparation;
@@ -63,6 +52,8 @@ struct Comparison {
   Matrix frame;
   /// Whether that is for standardised coordinates, because only they show the difference.
   bool frame_is_standardized = false;
+  /// Whether the search for it did not converge, so that it is the direction between the means.
+  bool frame_joins_means = false;
   Vector positions;  ///< of the data's points along the frame's first column
 
   /// Each coordinate's part in the frame: its entry for a direction, and else its row's length.
@@ -72,6 +63,8 @@ struct Comparison {
 };
 
 /// Do two samples differ, and by how much? The result is the same on any ranks and threads.
+Comparison compare(const DataSet& data, const CompareOptions& options = {},
+                   const Execution& execution = {});
 Comparison compare(const Samples& samples, const CompareOptions& options = {},
                    const Execution& execution = {});
 

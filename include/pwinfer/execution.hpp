@@ -61,8 +61,10 @@ struct Execution {
 };
 
 /// Sets the number of OpenMP threads for later calls from this thread.
-void set_threads(int count);
+void set_threads(Index count);
 int threads();
+/// The cores that this process may use.
+int cores();
 
 /// Uses no SIMD instruction set above the named one, such as "AVX2". Call it while no work runs.
 void limit_instruction_set(const std::string& name);

@@ -4,15 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "pwinfer/names.hpp"
+#include "pwinfer/data.hpp"
 
 namespace pwinfer {
 
-enum class Decimal { automatic, point, comma };
 enum class Header { automatic, yes, no };
 
-template <>
-inline constexpr auto names<Decimal> = std::array{"auto", "point", "comma"};
 template <>
 inline constexpr auto names<Header> = std::array{"auto", "yes", "no"};
 
@@ -31,19 +28,18 @@ struct InputOptions {
   std::vector<std::string> columns;
   std::vector<std::string> exclude;
   TableFormat format;
+
+  [[nodiscard]] Selection selection() const { return {weights, by, groups, columns, exclude}; }
 };
 
-/// Two samples, and an account of the rows and columns that they came from.
+/// A data set of two groups as plain samples, with its account of the rows and columns.
 struct Input {
   struct Group {
     std::string name;
     Index rows = 0;     ///< used
     Index dropped = 0;  ///< for a missing value
   };
-  struct Ignored {
-    std::string column;
-    std::string reason;
-  };
+  using Ignored = DataSet::Ignored;
 
   Samples samples;  ///< a point for each row: repeats are not merged
   std::vector<std::string> columns;
@@ -53,7 +49,9 @@ struct Input {
 };
 
 /// Rank 0 reads the files, and every rank gets the result or the error.
+std::vector<Table> read_tables(const InputOptions& options, const Ranks& ranks = Ranks::single());
 Input read_input(const InputOptions& options, const Ranks& ranks = Ranks::single());
+Input plain_input(const DataSet& data);
 
 /// Sets the options' frames from a table with one frame a row and an optional column `weight`.
 /// Columns named after the `coordinates` are matched by name, and others by position.

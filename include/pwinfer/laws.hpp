@@ -8,9 +8,6 @@
 
 namespace pwinfer {
 
-/// Throws an InputError unless both sizes are from 1 to the limit.
-void validate(Sizes sizes);
-
 /// Replications. Each one depends on the seed and its own index alone.
 struct Draws {
   Index count = 999;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "pwinfer/types.hpp"
 
 namespace pwinfer {
@@ -20,6 +22,9 @@ struct Sizes {
   /// a = nm / (n + m).
   [[nodiscard]] double effective() const { return static_cast<double>(n) * delta(); }
 };
+
+/// Throws an InputError unless both sizes are from 1 to the limit.
+void validate(Sizes sizes);
 
 /// Throws an InputError unless the points are finite and within the limits, each has one finite,
 /// non-negative weight on each side, and both sides have some mass.
@@ -56,5 +61,18 @@ struct Binned {
 
 /// Cuts each axis's pooled range into equal bins and moves the points to their centres.
 Binned binned(const Samples& samples, Index bins, double p);
+
+enum class Scale { none, sd };
+
+/// What is done to the data first, in this order.
+struct Preparation {
+  std::optional<Sizes> sizes;  ///< the sample sizes, when the weights are not the counts
+  /// Left empty, it keeps the units, and a test also tries `sd` if they could hide a difference.
+  std::optional<Scale> scale;
+  std::optional<Index> bins;
+};
+
+/// The samples with repeats merged, and scaled and binned as asked. `moved` is 0 without bins.
+Binned prepare_samples(const Samples& samples, const Preparation& preparation, double p);
 
 }  // namespace pwinfer

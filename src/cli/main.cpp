@@ -1,23 +1,19 @@
 #include <fmt/format.h>
-#include <omp.h>
 
 #include <csignal>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-#include "cli/run_commands.hpp"
-#include "cli/sample_commands.hpp"
-#include "core/require.hpp"
-#include "parallel/world.hpp"
-#include "report/progress_bar.hpp"
+#include "commands.hpp"
+#include "world.hpp"
 
 namespace pwinfer {
 namespace {
 
 bool only_asks_for_help(int count, const char* const* words) {
   try {
-    return parse_arguments(count, words).command == Command::help;
+    return !parse_arguments(count, words).command;
   } catch (const InputError&) {
     return false;  // the ranks join, so that one of them reports it
   }
@@ -28,44 +24,13 @@ Arguments agreed_arguments(int count, const char* const* words, const Ranks& ran
   ranks.together([&] { arguments = parse_arguments(count, words); });
   const std::string first_task = ranks.broadcast(arguments.task);
   ranks.together([&] {
-    require(arguments.task == first_task,
-            "ranks 0 and {} have different arguments, but ranks share one task; set "
-            "PWINFER_MPI=off to run each alone",
-            ranks.rank());
+    if (arguments.task == first_task) return;
+    throw InputError(
+        fmt::format("ranks 0 and {} have different arguments, but ranks share one "
+                    "task; set PWINFER_MPI=off to run each alone",
+                    ranks.rank()));
   });
   return arguments;
-}
-
-std::string execute(const Arguments& arguments, const Ranks& ranks) {
-  if (arguments.threads) set_threads(*arguments.threads);
-  if (!arguments.instruction_set.empty())
-    ranks.together([&] { limit_instruction_set(arguments.instruction_set); });
-  const double fewest_cores = ranks.gather(Matrix::Constant(1, 1, omp_get_num_procs())).minCoeff();
-  if (ranks.rank() == 0 && threads() > fewest_cores) {
-    fmt::print(stderr,
-               "pwinfer: warning: {} threads share {} core(s); give mpirun --map-by slot:PE={}, or "
-               "srun --cpus-per-task={}\n",
-               threads(), fewest_cores, threads(), threads());
-  }
-  ProgressBar bar;
-  Execution execution{&ranks};
-  if (ranks.rank() == 0) {
-    execution.progress = [&bar](double fraction) { bar.update(fraction); };
-    execution.step = [&bar](const std::string& name) { bar.start(name); };
-  }
-  switch (arguments.command) {
-    case Command::distance:
-      return distance_command(arguments, execution);
-    case Command::compare:
-      return compare_command(arguments, execution);
-    case Command::run:
-      return run_command(arguments, execution);
-    case Command::show:
-      return show_command(arguments, ranks);
-    case Command::help:
-      break;
-  }
-  return arguments.help;
 }
 
 }  // namespace

@@ -31,11 +31,13 @@ Execution Execution::part(double from, double to) const {
   return {ranks, [whole = progress, from, to](double done) { whole(from + (to - from) * done); }};
 }
 
-void set_threads(int count) {
+void set_threads(Index count) {
   require(count >= 1 && count <= limits::threads, "threads must be from 1 to {}, not {}",
           limits::threads, count);
-  omp_set_num_threads(count);
+  omp_set_num_threads(static_cast<int>(count));
 }
+
+int cores() { return omp_get_num_procs(); }
 
 int threads() { return omp_get_max_threads(); }
 

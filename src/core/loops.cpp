@@ -9,7 +9,6 @@
 #include <mutex>
 #include <thread>
 
-#include "core/memory.hpp"
 #include "core/require.hpp"
 #include "core/stopwatch.hpp"
 #include "core/watch.hpp"
@@ -136,8 +135,6 @@ Matrix replicate(const Blocks& blocks, const Execution& given, const BlockFuncti
   const Index total = blocks.count();
   const Index turns = ceil_div(total, ranks.size());
 
-  require_memory(24 * static_cast<double>(blocks.replications * blocks.outputs),
-                 fmt::format("holding {} draws", blocks.replications), "use fewer --resamples");
   Matrix mine(turns * blocks.size, blocks.outputs);
   std::atomic<Index> done = 0;
   const int caller = omp_get_thread_num();

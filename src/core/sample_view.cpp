@@ -90,11 +90,11 @@ class LexicographicSort {
 
 }  // namespace
 
-SampleView SampleView::of(const Samples& samples) {
-  PointList points(samples.points);
-  validate_weights(samples.r, points.rows(), "first");
-  validate_weights(samples.s, points.rows(), "second");
-  return {std::move(points), samples.r, samples.s};
+SampleView SampleView::on(const Points& points, const Vector& r, const Vector& s) {
+  PointList list(points, points.topRows(0));
+  validate_weights(r, list.rows(), "first");
+  validate_weights(s, list.rows(), "second");
+  return {std::move(list), r, s};
 }
 
 SampleView SampleView::of(const Points& x, const Points& y, const Vector& x_weights,
@@ -121,14 +121,16 @@ void SampleView::follow_memory() {
   }
 }
 
-SampleView SampleView::merged() const {
+SampleView SampleView::merged(Order* places) const {
   const LexicographicSort sort(points);
   const Index size = std::ranges::count(sort.repeats, 0);
   Order distinct(size);
+  if (places != nullptr) places->resize(points.rows());
   SampleView result{{}, zeros(size), zeros(size)};
   for (Index i = 0, point = -1; i < points.rows(); ++i) {
     point += 1 - sort.repeats[i];
     const Index row = distinct[point] = sort.order[i];
+    if (places != nullptr) (*places)[row] = point;
     result.r[point] += r[row];
     result.s[point] += s[row];
   }

@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/power_sum.hpp"
 #include "core/require.hpp"
 #include "core/rounding.hpp"
 #include "core/sample_view.hpp"
 
 namespace pwinfer {
+
+void validate(Sizes sizes) {
+  require(std::min(sizes.n, sizes.m) >= 1 && std::max(sizes.n, sizes.m) <= limits::sample_size,
+          "sample sizes must be from 1 to {}, not {} and {}", limits::sample_size, sizes.n,
+          sizes.m);
+}
 
 void validate(const Samples& samples) { SampleView::of(samples); }
 
@@ -50,29 +55,6 @@ Samples standardized(Samples samples) {
     if (deviations[j] > 0) samples.points.col(j) /= deviations[j];
   }
   return samples;
-}
-
-Binned binned(const Samples& samples, Index bins, double p) {
-  require(bins >= 1, "bins must be at least 1, not {}", bins);
-  const auto count = static_cast<double>(bins);
-  Samples moved = samples;
-  for (auto axis : moved.points.colwise()) {
-    const double low = axis.minCoeff();
-    const double range = axis.maxCoeff() - low;
-    if (range == 0) continue;
-    // The nudge keeps a point on a bin's edge in the same bin, whatever the units.
-    const auto bin = ((axis.array() - low) / range * count + 1e-9).floor().min(count - 1);
-    axis = low + (bin + 0.5) / count * range;
-  }
-  const Vector displacements = (moved.points - samples.points).rowwise().norm();
-  const auto mean_displacement = [&](const Vector& weights) {
-    PowerSum cost;
-    for (Index i = 0; i < weights.size(); ++i) {
-      if (displacements[i] > 0) cost.add({weights[i], displacements[i]}, p);
-    }
-    return cost.root(p, weights.sum());
-  };
-  return {merge_repeats(moved), mean_displacement(samples.r) + mean_displacement(samples.s)};
 }
 
 }  // namespace pwinfer

@@ -216,7 +216,7 @@ Maxima FrameSearch::climb(const Vector& r, const Vector& s,
   return is_regularized() ? maxima : raised_to_columns(r, s, std::move(maxima));
 }
 
-Maxima FrameSearch::search(const Vector& r, const Vector& s, const Execution& execution) const {
+Maxima FrameSearch::search(const Vector& r, const Vector& s) const {
   if (sweeps()) {
     LineCost line(r, s, options_.p);
     const double gap = std::max(tolerance(), sweep_tolerance);
@@ -225,12 +225,11 @@ Maxima FrameSearch::search(const Vector& r, const Vector& s, const Execution& ex
   if (!climbs())
     return {{evaluated(r, s, Matrix::Identity(options_.k, options_.k), thorough_tolerance)}};
   const Effort first = effort(r, s);
-  if (first.candidates == 0)
-    return raised_to_columns(r, s, search_with(r, s, first, {}, execution));
+  if (first.candidates == 0) return raised_to_columns(r, s, search_with(r, s, first, {}));
 
   const Matrix lines = best_lines(
       r, s, highest_apart(shape_directions(projector_, r, s, key_), options_.k + 1, same_start));
-  Maxima maxima = search_with(r, s, first, lines, execution);
+  Maxima maxima = search_with(r, s, first, lines);
   if (maxima.agreeing > 1 || first.starts >= trusted_starts) return maxima;
   // Four times the starts, and twice the work after them.
   const Effort second{candidates_per_start * first.candidates,
@@ -239,16 +238,14 @@ Maxima FrameSearch::search(const Vector& r, const Vector& s, const Execution& ex
                       2 * first.hops,
                       first.rough,
                       first.fine};
-  Maxima wider = search_with(r, s, second, lines, execution.part(1, 1));
+  Maxima wider = search_with(r, s, second, lines);
   return wider.list[0].value >= maxima.list[0].value * (1 - warm_tolerance) ? wider : maxima;
 }
 
 Maxima FrameSearch::search_with(const Vector& r, const Vector& s, const Effort& effort,
-                                const Matrix& lines, const Execution& execution) const {
+                                const Matrix& lines) const {
   std::vector<Maximum> ends = best_starts(r, s, effort, lines);
-  execution.progress(0.1);
   ends = ascend_all(r, s, std::move(ends), effort.rough, false);
-  execution.progress(0.6);
   const auto hops = hops_from(std::ranges::max(ends, {}, &Maximum::value), effort.hops, key_);
 
   // Rough climbs to one maximum end about the root of their tolerance apart, and further on the

@@ -33,8 +33,7 @@ class FrameSearch {
   [[nodiscard]] std::unique_ptr<FrameCost> cost(const Vector& r, const Vector& s) const;
 
   /// The full search. Threads share its starts.
-  [[nodiscard]] Maxima search(const Vector& r, const Vector& s,
-                              const Execution& execution = {}) const;
+  [[nodiscard]] Maxima search(const Vector& r, const Vector& s) const;
 
   /// Climbs from the given frames, with no search for others.
   [[nodiscard]] Maxima climb(const Vector& r, const Vector& s,
@@ -64,7 +63,7 @@ class FrameSearch {
   [[nodiscard]] std::vector<Maximum> best_starts(const Vector& r, const Vector& s,
                                                  const Effort& effort, const Matrix& lines) const;
   [[nodiscard]] Maxima search_with(const Vector& r, const Vector& s, const Effort& effort,
-                                   const Matrix& lines, const Execution& execution) const;
+                                   const Matrix& lines) const;
   [[nodiscard]] std::vector<Maximum> ascend_all(const Vector& r, const Vector& s,
                                                 std::vector<Maximum> starts, double tolerance,
                                                 bool must_converge) const;

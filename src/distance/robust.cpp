@@ -100,8 +100,8 @@ class Robust final : public Distance {
   }
 
   [[nodiscard]] Estimate compute_estimate(const Vector& r, const Vector& s,
-                                          const Execution& execution) const override {
-    const Maxima found = search_->search(r, s, execution);
+                                          const Execution& /*execution*/) const override {
+    const Maxima found = search_->search(r, s);
     return {.value = search_->projector().unit() * found.list[0].value,
             .n_projections = 1,
             .frame = oriented(found.list[0].frame, r, s),

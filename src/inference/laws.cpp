@@ -3,29 +3,35 @@
 #include <cmath>
 
 #include "core/memory.hpp"
+#include "core/random.hpp"
 #include "core/require.hpp"
 #include "core/sort.hpp"
-#include "inference/pair_sampler.hpp"
-#include "inference/replications.hpp"
+#include "inference/agenda.hpp"
+#include "inference/law_blocks.hpp"
 
 namespace pwinfer {
+namespace {
 
-void validate(Sizes sizes) {
-  require(std::min(sizes.n, sizes.m) >= 1 && std::max(sizes.n, sizes.m) <= limits::sample_size,
-          "sample sizes must be from 1 to {}, not {} and {}", limits::sample_size, sizes.n,
-          sizes.m);
+Vector law(const Distance& distance, Index count, const Execution& execution,
+           BlockFunction blocks) {
+  Agenda agenda(distance.size());
+  const Matrix& draws = agenda.add(count, std::move(blocks));
+  agenda.run(execution);
+  return draws;
 }
 
-Matrix replicate(const Distance& distance, Index count, const Execution& execution,
-                 const BlockFunction& compute, Index outputs) {
-  require(count >= 1 && count <= limits::replications,
-          "the number of draws must be from 1 to {}, not {}", limits::replications, count);
-  return replicate(blocks_for(count, distance.size(), outputs), execution, compute);
-}
+}  // namespace
 
 std::optional<double> centre_of(const Distance& distance, const Vector& r, const Vector& s) {
   const double value = distance.value(r, s);
   return value > 0 ? std::optional(value) : std::nullopt;
+}
+
+BlockFunction statistic_blocks(const Distance& distance, DrawSource draws, double scale,
+                               double centre) {
+  return [&distance, draws = std::move(draws), scale, centre](Index first, Index count) -> Matrix {
+    return scale * (distance.resampled_values(draws(first, count)).array() - centre);
+  };
 }
 
 BlockFunction finite_sample_blocks(const Distance& distance, const Vector& r, const Vector& s,
@@ -33,11 +39,7 @@ BlockFunction finite_sample_blocks(const Distance& distance, const Vector& r, co
   validate(sizes);
   distance.check(r, s);
   const double scale = std::pow(sizes.effective(), centre ? 0.5 : 0.5 / distance.p());
-  const auto sampler = std::make_shared<const PairSampler>(r, s, sizes, seed);
-  return [&distance, sampler, scale, centre](Index first, Index count) -> Matrix {
-    return scale * (distance.resampled_values(sampler->resamples(first, count)).array() -
-                    centre.value_or(0));
-  };
+  return statistic_blocks(distance, samples_from(r, s, sizes, seed), scale, centre.value_or(0));
 }
 
 BlockFunction limit_blocks(const Distance& distance, const Vector& r, const Vector& s, Sizes sizes,
@@ -66,14 +68,13 @@ BlockFunction limit_blocks(const Distance& distance, const Vector& r, const Vect
 
 Vector finite_sample_law(const Distance& distance, const Vector& r, const Vector& s, Sizes sizes,
                          std::optional<double> centre, Draws draws, const Execution& execution) {
-  return replicate(distance, draws.count, execution,
-                   finite_sample_blocks(distance, r, s, sizes, centre, draws.seed));
+  return law(distance, draws.count, execution,
+             finite_sample_blocks(distance, r, s, sizes, centre, draws.seed));
 }
 
 Vector limit_law(const Distance& distance, const Vector& r, const Vector& s, Sizes sizes,
                  Draws draws, const Execution& execution) {
-  return replicate(distance, draws.count, execution,
-                   limit_blocks(distance, r, s, sizes, draws.seed));
+  return law(distance, draws.count, execution, limit_blocks(distance, r, s, sizes, draws.seed));
 }
 
 Sizes resample_sizes(Sizes sizes, double exponent) {

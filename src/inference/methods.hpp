@@ -1,20 +1,20 @@
+// Every test and interval, written once against distances and designs. Both must outlive a plan.
 #pragma once
 
+#include "inference/agenda.hpp"
 #include "pwinfer/compare.hpp"
+#include "resampling/design.hpp"
 
 namespace pwinfer {
 
-/// The chosen test and interval, on one set of frames.
-struct Inference {
-  double value = 0;
-  std::optional<TestResult> test;
-  std::optional<TestResult> permutations;
-  std::optional<Interval> interval;
-  std::optional<double> lower_limit;  ///< from a distance on lines, where the lower end needs it
-};
+/// The method must not be `none`.
+Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Design& design,
+                            const InferenceOptions& options, std::uint64_t seed);
 
-/// `seed` gives the draws. The frames come from the distance's own seed.
-Inference infer(const Samples& counts, const DistanceOptions& distance,
-                const InferenceOptions& options, std::uint64_t seed, const Execution& execution);
+/// Only the slope interval uses the `permutations`, which may be null, and `execution`, for the
+/// further draws that it needs near a distance of 0.
+Later<Interval> plan_interval(Agenda& agenda, const Distance& distance, const Design& design,
+                              const InferenceOptions& options, std::uint64_t seed,
+                              const Later<TestResult>& permutations, const Execution& execution);
 
 }  // namespace pwinfer

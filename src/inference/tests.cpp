@@ -1,65 +1,68 @@
-#include "core/sampler.hpp"
 #include "core/sort.hpp"
-#include "inference/observed.hpp"
-#include "inference/replications.hpp"
-#include "pwinfer/inference.hpp"
+#include "inference/law_blocks.hpp"
+#include "inference/methods.hpp"
 
 namespace pwinfer {
 namespace {
 
-// `scale` turns a distance into the statistic. Replicates within the distance's accuracy of it are
-// ties, and ties belong to the tail.
-TestResult tested(const Distance& distance, double value, double scale, Vector replicates) {
-  const double statistic = scale * value;
-  const Index as_large = (replicates.array() >= statistic * (1 - distance.accuracy())).count();
-  const double median = sorted(replicates)[replicates.size() / 2];
-  const double p_value =
-      static_cast<double>(1 + as_large) / static_cast<double>(replicates.size() + 1);
-  return {statistic, p_value, std::move(replicates), median / scale};
+// The paper's choice for a test, where resamples of the full size would be inconsistent.
+constexpr double default_exponent = 0.5;
+
+BlockFunction null_blocks(const Distance& distance, const Design& design,
+                          const InferenceOptions& options, std::uint64_t seed) {
+  if (options.test == TestMethod::bootstrap) {
+    const double exponent = options.resample_exponent.value_or(default_exponent);
+    return finite_sample_blocks(distance, design.r, design.s,
+                                resample_sizes(design.sizes, exponent), {}, seed);
+  }
+  if (options.test == TestMethod::limit) {
+    const Vector pooled = normalized(design.counts.r + design.counts.s);
+    return limit_blocks(distance, pooled, pooled, design.sizes, seed);
+  }
+  return statistic_blocks(distance, design.permutations(seed), 1);
 }
 
-double null_scale(const Distance& distance, Sizes sizes) {
-  return std::pow(sizes.effective(), 0.5 / distance.p());
+TestResult test_alone(const Distance& distance, const Samples& samples,
+                      const InferenceOptions& options, std::uint64_t seed,
+                      const Execution& execution) {
+  const auto design = independent_design(samples);
+  return run_alone(distance, execution, [&](Agenda& agenda) {
+    return plan_test(agenda, distance, *design, options, seed);
+  });
 }
 
 }  // namespace
 
+Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Design& design,
+                            const InferenceOptions& options, std::uint64_t seed) {
+  const double scale = options.test == TestMethod::permutation
+                           ? 1
+                           : std::pow(design.sizes.effective(), 0.5 / distance.p());
+  const double statistic = scale * distance.value(design.r, design.s);
+  const Matrix& null = agenda.add(options.resamples, null_blocks(distance, design, options, seed));
+  return [=, &distance, &null] {
+    // Replicates within the distance's accuracy are ties, and ties belong to the tail.
+    const Index as_large = (null.array() >= statistic * (1 - distance.accuracy())).count();
+    return TestResult{statistic,
+                      static_cast<double>(1 + as_large) / static_cast<double>(null.size() + 1),
+                      null, sorted(null)[null.size() / 2] / scale};
+  };
+}
+
 TestResult permutation_test(const Distance& distance, const Samples& samples, Draws draws,
                             const Execution& execution) {
-  const Observed observed(distance, samples);
-  const Index small = std::min(observed.sizes.n, observed.sizes.m);
-  const Vector pooled = samples.r + samples.s;
-  const Sampler sampler = Sampler::without_replacement(pooled, small);
-  const Key key(draws.seed, "permutations");
-  const Key spare_key = key.with("spare");
-  const auto permute = [&](Index first, Index count) -> Matrix {
-    const auto draw = [&](Index b, const Eigen::Ref<Vector>& r, const Eigen::Ref<Vector>& s) {
-      Stream stream(key, first + b);
-      Stream spare(spare_key, first + b);
-      Eigen::Ref<Vector> part = observed.sizes.n == small ? r : s;
-      Eigen::Ref<Vector> rest = observed.sizes.n == small ? s : r;
-      sampler.draw(stream, spare, part);
-      rest = pooled - part;
-    };
-    return distance.resampled_values({count, observed.sizes, draw});
-  };
-  return tested(distance, observed.value, 1, replicate(distance, draws.count, execution, permute));
+  return test_alone(distance, samples, {.resamples = draws.count}, draws.seed, execution);
 }
 
 TestResult bootstrap_test(const Distance& distance, const Samples& samples, double exponent,
                           Draws draws, const Execution& execution) {
-  const Observed observed(distance, samples);
-  return tested(distance, observed.value, null_scale(distance, observed.sizes),
-                finite_sample_law(distance, observed.r, observed.s,
-                                  resample_sizes(observed.sizes, exponent), {}, draws, execution));
+  return test_alone(distance, samples, {TestMethod::bootstrap, {}, draws.count, exponent},
+                    draws.seed, execution);
 }
 
 TestResult limit_test(const Distance& distance, const Samples& samples, Draws draws,
                       const Execution& execution) {
-  const Observed observed(distance, samples);
-  const Vector pooled = normalized(samples.r + samples.s);
-  return tested(distance, observed.value, null_scale(distance, observed.sizes),
-                limit_law(distance, pooled, pooled, observed.sizes, draws, execution));
+  return test_alone(distance, samples, {TestMethod::limit, {}, draws.count}, draws.seed, execution);
 }
 
 }  // namespace pwinfer

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inference/observed.hpp"
+#include "resampling/design.hpp"
 
 namespace pwinfer {
 
@@ -14,7 +14,7 @@ struct Allowance {
 /// A sample of n misses a mass of about 3.7 / n with probability 2.5%. That mass is tried at the
 /// most telling points of the space, in each sample. Where a sample trails off into a tail, the
 /// mass may lie beyond its last point, by as much as the tail's index (Hill 1975) suggests.
-Allowance unseen_mass_allowance(const Distance& distance, const Samples& samples,
-                                const Observed& observed, double level);
+Allowance unseen_mass_allowance(const Distance& distance, const Design& design, double value,
+                                double level);
 
 }  // namespace pwinfer

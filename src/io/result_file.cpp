@@ -20,6 +20,26 @@ void append(Record& record, const Record& more) {
 
 Value identity_text(std::uint64_t identity) { return fmt::format("{:016x}", identity); }
 
+Value value_of(const Item& item) {
+  if (const auto* whole = std::get_if<Index>(&item)) return *whole;
+  if (const auto* real = std::get_if<double>(&item)) return *real;
+  return item.as<std::string>();
+}
+
+void write_dataset(Hdf5File& file, const std::string& path, const Item& item) {
+  if (const auto* vector = std::get_if<Vector>(&item))
+    return file.write_numbers(path, *vector, false);
+  if (const auto* matrix = std::get_if<Matrix>(&item))
+    return file.write_numbers(path, *matrix, true);
+  std::vector<Value> values;
+  if (const auto* list = std::get_if<List>(&item)) {
+    for (const Item& entry : *list) values.push_back(value_of(entry));
+  } else {
+    for (const Field& field : item.as<Description>().fields) values.push_back(value_of(field.item));
+  }
+  file.write_column(path, values);
+}
+
 void check_format(const Record& attributes) {
   const Value* type = find(attributes, "filetype");
   const Index* version = std::get_if<Index>(find(attributes, "format_version"));
@@ -94,8 +114,20 @@ void ResultWriter::add(const CellResult& cell) {
   rows_.push_back(std::move(row));
 }
 
-void ResultWriter::add_names(const std::string& path, const std::vector<std::string>& names) {
-  writing(path_, [&] { file_.write_column(path, {names.begin(), names.end()}); });
+void ResultWriter::add(const Description& result) {
+  const std::string group = fmt::format("/cells/{}/", rows_.size());
+  CellResult cell;
+  for (const Field& field : result.fields) {
+    if (field.storage == Storage::parameter && field.item)
+      cell.attributes.emplace_back(field.stored_name, value_of(field.item));
+    if (field.storage == Storage::summary && field.item)
+      cell.results.emplace_back(field.stored_name, value_of(field.item));
+  }
+  add(cell);
+  for (const Field& field : result.fields) {
+    if (field.storage == Storage::dataset)
+      writing(path_, [&] { write_dataset(file_, group + field.stored_name, field.item); });
+  }
 }
 
 Summary ResultWriter::finish(Record attributes, const Ranks& ranks, double seconds) {

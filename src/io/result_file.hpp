@@ -4,6 +4,7 @@
 
 #include "io/hdf5.hpp"
 #include "io/staged_file.hpp"
+#include "pwinfer/description.hpp"
 #include "study/cell_result.hpp"
 
 namespace pwinfer {
@@ -16,7 +17,8 @@ class ResultWriter {
                         const std::filesystem::path& staging = {});
 
   void add(const CellResult& cell);
-  void add_names(const std::string& path, const std::vector<std::string>& names);
+  /// A cell of the fields that are stored.
+  void add(const Description& result);
 
   /// Adds the summary, the `attributes` and the facts of this run, and publishes the file.
   Summary finish(Record attributes, const Ranks& ranks, double seconds);

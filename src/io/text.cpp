@@ -56,23 +56,4 @@ TextFile read_text(const std::string& path, const Ranks& ranks) {
   return file;
 }
 
-std::string folded(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return result;
-}
-
-std::string printable(std::string_view text) {
-  std::size_t length = std::min<std::size_t>(text.size(), 80);
-  // Cut between UTF-8 characters.
-  while (length > 0 && length < text.size() &&
-         (static_cast<unsigned char>(text[length]) >> 6U) == 2) {
-    --length;
-  }
-  std::string result(text.substr(0, length));
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return length < text.size() ? result + "..." : result;
-}
-
 }  // namespace pwinfer

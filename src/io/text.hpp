@@ -1,8 +1,8 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
+#include "core/text.hpp"
 #include "pwinfer/execution.hpp"
 
 namespace pwinfer {
@@ -15,11 +15,5 @@ struct TextFile {
 
 /// Rank 0 reads `path`, or standard input for "-", and every rank gets the text or the error.
 TextFile read_text(const std::string& path, const Ranks& ranks);
-
-/// With ASCII letters in lower case, for matching names.
-std::string folded(std::string_view text);
-
-/// Users' text for a message or a report: on one line, and cut short if it is long.
-std::string printable(std::string_view text);
 
 }  // namespace pwinfer

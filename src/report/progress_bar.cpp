@@ -1,11 +1,11 @@
-#include "report/progress_bar.hpp"
-
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "pwinfer/report.hpp"
 
 namespace pwinfer {
 namespace {
@@ -17,21 +17,29 @@ std::string clock_time(double seconds) {
 
 }  // namespace
 
-ProgressBar::ProgressBar()
-    : terminal_(isatty(STDERR_FILENO) != 0), next_update_(terminal_ ? 0.3 : 1) {}
+ProgressBar::ProgressBar(std::FILE* out)
+    : out_(out), terminal_(isatty(fileno(out)) != 0), next_update_(terminal_ ? 0.3 : 1) {}
 
 ProgressBar::~ProgressBar() {
-  if (terminal_ && shown_) static_cast<void>(std::fputs("\r\033[K", stderr));
+  if (terminal_ && shown_) static_cast<void>(std::fputs("\r\033[K", out_));
 }
 
-void ProgressBar::start(const std::string& step) {
-  step_ = step;
-  start_ = clock_.seconds();
-  fraction_ = 0;
+// The time of earlier steps says nothing of a new one's pace.
+void ProgressBar::follow(Execution& execution) {
+  execution.progress = [this](double fraction) { update(fraction); };
+  execution.step = [this](const std::string& name) {
+    step_ = name;
+    start_ = seconds();
+    fraction_ = 0;
+  };
+}
+
+double ProgressBar::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin_).count();
 }
 
 void ProgressBar::update(double fraction) {
-  const double elapsed = clock_.seconds();
+  const double elapsed = seconds();
   fraction = std::min(fraction, 1.0);
   if (std::exchange(fraction_, fraction) != fraction) end_ = start_ + (elapsed - start_) / fraction;
   if (elapsed < next_update_) return;
@@ -45,10 +53,10 @@ void ProgressBar::update(double fraction) {
           : fmt::format("{}, {} elapsed", step_, clock_time(elapsed));
   if (terminal_) {
     constexpr int width = 28;
-    fmt::print(stderr, "\r[{:<{}}] {}\033[K", std::string(static_cast<int>(width * fraction), '#'),
+    fmt::print(out_, "\r[{:<{}}] {}\033[K", std::string(static_cast<int>(width * fraction), '#'),
                width, status);
   } else {
-    fmt::print(stderr, "{}\n", status);
+    fmt::print(out_, "{}\n", status);
   }
 }
 

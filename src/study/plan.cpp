@@ -3,9 +3,10 @@
 #include <numeric>
 
 #include "core/support.hpp"
-#include "inference/methods.hpp"
-#include "inference/pair_sampler.hpp"
-#include "inference/replications.hpp"
+#include "distance/traits.hpp"
+#include "inference/compare.hpp"
+#include "inference/law_blocks.hpp"
+#include "resampling/pair_sampler.hpp"
 
 namespace pwinfer {
 namespace {
@@ -25,10 +26,7 @@ Key with_distance(Key key, const DistanceOptions& options) {
 
 // How the time of a solve grows with the points.
 double cost_of(const Cell& cell, Index points) {
-  const DistanceOptions& options = *cell.distance;
-  const bool is_dense =
-      options.k > 1 || options.lambda > 0 || options.name == DistanceName::wasserstein;
-  return std::pow(points, is_dense ? 2 : 1);
+  return std::pow(points, is_dense(*cell.distance) ? 2 : 1);
 }
 
 Series law(const Cell& cell, const std::string& name, Key key, Index count,
@@ -103,9 +101,9 @@ std::vector<Series> bootstrap_series(const Study& study, const Cell& cell) {
 // What an analyst would have of a replication.
 Samples as_seen(const Matrix& points, const std::array<Vector, 2>& counts, Support support) {
   const auto& [r, s] = counts;
-  if (support == Support::known) return merge_repeats({points, r, s});
+  if (support == Support::known) return {points, r, s};
   const Order kept = occupied(r, s);
-  return merge_repeats({rows_of(points, kept), rows_of(r, kept), rows_of(s, kept)});
+  return {rows_of(points, kept), rows_of(r, kept), rows_of(s, kept)};
 }
 
 // Its columns are the estimate, the p-value and the interval's ends.
@@ -127,10 +125,12 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
       for (Index b = 0; b < count; ++b) {
         const Samples seen =
             as_seen(setting.population.points, sampler->counts(first + b), cell.support);
-        const Inference found =
-            infer(seen, setting.options, options, key.with(first + b).bits(), {});
-        rows(b, 0) = found.value;
-        if (found.test) rows(b, 1) = found.test->p_value;
+        CompareOptions request{{}, *cell.distance, options};
+        request.distance.seed = key.with(first + b).bits();
+        const Comparison found = compare(data_view(seen.points, seen.points, seen.r, seen.s),
+                                         request, Audience::calibration, {});
+        rows(b, 0) = found.estimate.value;
+        rows(b, 1) = found.p_value.value_or(0);
         if (found.interval) rows.row(b).tail(2) << found.interval->lower, found.interval->upper;
       }
       return rows;

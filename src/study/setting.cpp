@@ -5,19 +5,19 @@
 namespace pwinfer {
 
 Setting::Setting(const Study& study, const Cell& cell)
-    : first_cell(cell),
-      population(make_population(cell.space, cell.separation, study.seed)),
-      options(*cell.distance),
-      distance(prepare_distance(population.points, options)) {
-  // All of a cell's values use one set of frames: those that a test would use in a calibration,
-  // and otherwise as many as the population's value needs.
-  if (options.n_projections == 0 && distance->random_frames() > 0) {
-    options.n_projections = study.kind == StudyKind::calibration
-                                ? distance->random_frames()
-                                : distance->estimate(population.r, population.s).n_projections;
-    distance = prepare_distance(population.points, options);
-  }
+    : first_cell(cell), population(make_population(cell.space, cell.separation, study.seed)) {
+  DistanceOptions options = *cell.distance;
+  // A calibration's intervals aim at the distance over all frames, whichever ones they use.
+  const bool is_calibration = study.kind == StudyKind::calibration;
+  if (is_calibration) options.n_projections = 0;
+  distance = prepare_distance(population.points, options);
   estimate = distance->estimate(population.r, population.s);
+  // A law's values all use one set of frames, as many as the population's value needs.
+  if (!is_calibration && options.n_projections == 0 && distance->random_frames() > 0) {
+    options.n_projections = estimate.n_projections;
+    distance = prepare_distance(population.points, options);
+    estimate = distance->estimate(population.r, population.s);
+  }
   if (options.name != DistanceName::wasserstein)
     require_digits(SampleView::of(population), estimate.value);
   if (estimate.value > 0) centre = estimate.value;

@@ -18,7 +18,6 @@ struct Setting {
 
   const Cell& first_cell;
   Samples population;
-  DistanceOptions options;  ///< with the number of frames settled
   std::unique_ptr<Distance> distance;
   Estimate estimate;
   std::optional<double> centre;

@@ -1,9 +1,9 @@
 // Times the library's inner steps, for profiling. Items are replications.
 #include <benchmark/benchmark.h>
 
-#include "inference/pair_sampler.hpp"
 #include "projection/projector.hpp"
 #include "pwinfer/laws.hpp"
+#include "resampling/pair_sampler.hpp"
 #include "study/spaces.hpp"
 
 namespace pwinfer {

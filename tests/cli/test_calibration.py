@@ -3,9 +3,9 @@
 import h5py
 import numpy as np
 import pytest
-from program import ROOT, answer, datasets, run, write
+from program import IS_SANITIZED, ROOT, answer, datasets, run, table, write
 
-RUNS = 300
+RUNS = 200 if IS_SANITIZED else 1500
 MARGIN = 3 * np.sqrt(0.05 * 0.95 / RUNS)
 SPACES = ROOT / "jobs" / "calibration"
 
@@ -55,3 +55,20 @@ def test_the_summary_follows_the_replications_on_any_layout():
     expected = datasets("study.h5")
     calibrate(population, methods, ranks=3)
     assert datasets("study.h5") == expected
+
+
+def test_the_truth_does_not_follow_the_frames_of_the_test():
+    """A shift of 1 in three dimensions, seen along two directions at a time."""
+    population = 'space = "gaussian", size = 200, dimension = 3, shift = 1'
+    (row,) = calibrate(population, distance="n_projections = 2")
+    assert row["population_value"] == pytest.approx(3**-0.5)
+    with h5py.File("study.h5") as file:
+        assert np.mean(file["cells/0/estimate"][()] ** 2) > 1 / 3
+
+
+def test_the_test_is_that_of_compare():
+    """Only the standardised test of `compare` sees the second column."""
+    points = [(1000 * x, y) for x in range(5) for y in (0, 1)]
+    table("space.csv", points, r=[9, 1] * 5, s=[1, 9] * 5)
+    (row,) = calibrate('space = "space.csv"', 'interval = "none"', "p = 2")
+    assert row["rejection_rate"] > 0.95

@@ -103,3 +103,10 @@ def test_published_files(arguments):
     words = [DATA / word if word.endswith(".csv") else word for word in arguments.split()]
     result = answer("compare", *words, "--resamples", 39)
     assert result["interval"][0] < result["value"] < result["interval"][1]
+
+
+def test_columns_with_one_name_keep_their_own_loadings():
+    rows = "".join(f"{'ab'[i % 2]},{i % 7},{i % 5 + 9 * (i % 2)},{i % 3}\n" for i in range(40))
+    result = answer("compare", write("all.csv", "g,x,x,x (2)\n" + rows), "--by", "g")
+    assert list(result["loadings"]) == result["columns"] == ["x", "x (3)", "x (2)"]
+    assert result["loadings"]["x (3)"] > 0.9

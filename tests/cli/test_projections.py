@@ -135,16 +135,27 @@ def test_real_files_reach_their_max_sliced_values(arguments, value):
     assert answer("distance", *words, "--scale", "sd", "--distance", "max-sliced")["value"] >= value
 
 
-def test_compare_says_where():
+# A shift of 3 shows in full, or as one column of three. Lambda adds at most itself to the cost.
+@pytest.mark.parametrize(
+    ("options", "least", "most"),
+    [
+        ([], 3**0.5, 3**0.5),
+        (["--distance", "prw", "--lambda", 1], 3, 10**0.5),
+        (["--distance", "wasserstein"], 3, 3),
+    ],
+)
+def test_compare_says_where_and_by_how_much(options, least, most):
     random = np.random.default_rng(1)
-    files = (
-        table("a.csv", random.normal(size=(80, 3))),
-        table("b.csv", random.normal([0, -3, 0], size=(80, 3))),
-    )
-    for options in ([], ["--distance", "prw", "--lambda", 1], ["--distance", "wasserstein"]):
+    misses = 0
+    for _ in range(12):
+        files = (
+            table("a.csv", random.normal(size=(80, 3))),
+            table("b.csv", random.normal([0, -3, 0], size=(80, 3))),
+        )
         result = answer("compare", *files, "--resamples", 39, *options)
         assert result["loadings"]["x1"] < -0.95
-        assert result["interval"][0] < 3 < result["interval"][1] or not options
+        misses += not result["interval"][0] < least <= most < result["interval"][1]
+    assert misses <= 2  # at 5% each, more come twice in a hundred
     assert "Where?     x1 -" in run("compare", *files).stdout
 
 

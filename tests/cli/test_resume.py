@@ -163,6 +163,9 @@ inference.resamples = 39"""
     assert saved() == 8
 
 
+@pytest.mark.skipif(
+    os.environ.get("PWINFER_SANITIZE") == "thread", reason="ThreadSanitizer writes a large file"
+)
 @pytest.mark.parametrize("kilobytes", [100, 2500])
 def test_a_failed_write_leaves_earlier_work_whole(uninterrupted, kilobytes):
     """The limit stops a checkpoint, or with more room the result."""

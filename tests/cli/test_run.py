@@ -132,7 +132,7 @@ def test_results_of_the_first_format_still_open():
     ("old", "new", "message"),
     [
         ("size = 3", "sise = 3", "line 5: unknown key 'population.sise'"),
-        ("p = [1, 2]", "p = [1, 0.5]", "line 8: distance.p must be"),
+        ("p = [1, 2]", "p = [1, 0.5]", "line 8: p must be"),
         ("n = [40, 80]", 'n = "many"', "line 10: sampling.n must be a number"),
         ('"slab"', '"absent.csv"', "line 4: cannot open absent.csv"),
         ("700", "[700", "study.toml, line"),

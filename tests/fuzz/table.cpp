@@ -1,5 +1,5 @@
 // Any bytes give valid samples or an InputError. The first byte picks the options.
-#include "io/input.hpp"
+#include "io/table/reader.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace pwinfer;
@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     std::vector tables{parse_table({"a", text}, options.format)};
     if (form < 2) tables.push_back(parse_table({"b", text.substr(0, size / 2)}, options.format));
-    input = select_input(tables, options);
+    input = plain_input(select_data(tables, options.selection()));
   } catch (const InputError&) {
     return 0;
   }

@@ -108,6 +108,58 @@ TEST(Compare, RoundsMassesToTheGivenSizes) {
             compare({masses.points, vec({3, 3, 3}), vec({1, 1, 8})}).p_value);
 }
 
+TEST(Compare, KeepsItsAnswerWhenTheSearchForLoadingsFails) {
+  Stream stream(Key(1, "loadings"), 0);
+  const Matrix x = normal_matrix(60, 8, stream);
+  const Matrix y = normal_matrix(60, 8, stream).array() + 0.3;
+  const CompareOptions options{.inference = {.resamples = 39}};
+  Execution failing;
+  failing.step = [&](const std::string& name) {
+    if (name == "finding where they differ") throw SolverError("did not converge");
+  };
+  const Comparison result = compare(pool(x, y), options, failing);
+  const Comparison expected = compare(pool(x, y), options);
+  EXPECT_TRUE(result.frame_joins_means);
+  EXPECT_EQ(result.p_value, expected.p_value);
+  EXPECT_EQ(result.interval->upper, expected.interval->upper);
+  EXPECT_TRUE(result.frame.isApprox((y - x).colwise().sum().normalized().transpose()));
+}
+
+// The lower end comes from lines, whose value has a standard error of its own.
+TEST(Compare, AllowsForTheErrorOfTheLinesAtTheLevel) {
+  Stream stream(Key(1, "level"), 0);
+  const Matrix x = normal_matrix(30, 5, stream);
+  const Samples samples = pool(x, normal_matrix(30, 5, stream).array() + 1.5);
+  const auto lines = prepare_distance(samples.points, {.n_projections = 128});
+  const double error = lines->estimate(normalized(samples.r), normalized(samples.s)).standard_error;
+  for (const auto& [level, errors] : {std::pair(0.5, 0.674490), {0.99, 2.575829}}) {
+    const Comparison result =
+        compare(samples, {.distance = {DistanceName::wasserstein}, .inference = {.level = level}});
+    const double lower =
+        slope_interval(*lines, samples, permutation_test(*lines, samples), level).lower;
+    EXPECT_NEAR(result.interval->lower, std::sqrt(5) * (lower - errors * error), 1e-6);
+  }
+}
+
+TEST(Compare, ReportsTheShareOfItsResampling) {
+  std::vector<double> fractions;
+  std::string step;
+  Execution execution;
+  execution.step = [&](const std::string& name) { step = name; };
+  execution.progress = [&](double fraction) {
+    if (step == "resampling" && fraction > 0) fractions.push_back(fraction);
+    EXPECT_TRUE(step == "resampling" || fraction == 0) << step;
+  };
+  const int before = threads();
+  set_threads(1);
+  Stream stream(Key(1, "progress"), 0);
+  compare(pool(normal_matrix(20, 4, stream), normal_matrix(20, 4, stream).array() + 9),
+          {.inference = {.resamples = 512}}, execution);
+  set_threads(before);
+  fractions.erase(std::unique(fractions.begin(), fractions.end()), fractions.end());
+  EXPECT_THAT(fractions, testing::ElementsAre(0.25, 0.5, 0.75, 1));
+}
+
 TEST(Compare, RefusesMethodsThatCannotWork) {
   const Samples samples = pool(vec({1, 2, 3}), vec({4, 5, 6}));
   EXPECT_THAT([&] { compare(samples, {.inference = {.test = TestMethod::limit}}); },

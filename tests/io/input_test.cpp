@@ -1,7 +1,6 @@
-#include "io/input.hpp"
-
 #include <fmt/format.h>
 
+#include "io/table/reader.hpp"
 #include "support/fixtures.hpp"
 
 namespace pwinfer {
@@ -13,7 +12,7 @@ Input read(const std::vector<std::string>& texts, const InputOptions& options = 
   for (const std::string& text : texts) {
     tables.push_back(parse_table({tables.empty() ? "a.csv" : "b.csv", text}, options.format));
   }
-  return select_input(tables, options);
+  return plain_input(select_data(tables, options.selection()));
 }
 
 const char* const clean = "x,y\n1.5,2\n-3,40.25\n5,6\n";

@@ -69,7 +69,7 @@ def test_dataframes_follow_the_rules_for_files():
         ((X, []), {}, "shape"),
         ((X, ["a"]), {}, "not an array of numbers"),
         ((X, Y), {"p": 0.5}, "p must be"),
-        ((X, Y), {"seed": -1}, "seed cannot be -1"),
+        ((X, Y), {"seed": -1}, "seed: '-1' is not"),
         ((X, Y), {"distance": "euclid"}, "not one of"),
         ((pd.DataFrame({"a": [1, 2, "x"]}), pd.DataFrame({"a": [1]})), {}, "'x' in column a"),
     ],

@@ -20,12 +20,13 @@ inline auto as_rows(const Matrix& columns) {
       columns.data(), columns.cols(), columns.rows(), {1, columns.rows()});
 }
 
-inline Index below(Index bound, Stream& stream) { return stream() % bound; }
+/// A choice from 0 up to `bound`. In a property that fails, choices shrink towards 0.
+Index below(Index bound, Stream& stream);
 
 /// `total` observations thrown into `size` cells.
 inline Vector random_counts(Index size, Index total, Stream& stream) {
   Vector counts = Vector::Zero(size);
-  for (Index i = 0; i < total; ++i) counts[below(size, stream)] += 1;
+  for (Index i = 0; i < total; ++i) counts[stream() % size] += 1;
   return counts;
 }
 
@@ -52,7 +53,7 @@ inline double lp_slope(const Vector& r, const Vector& s, const Vector& g, const 
   return lp_cost(scale * r + g, scale * s + h, costs) - scale * lp_cost(r, s, costs);
 }
 
-/// A seeded property test on inputs drawn from a stream. A failure reports the stream's seed.
+/// A seeded property test on inputs drawn from a stream. A failure reports its simplest case.
 void for_all(int cases, const std::function<void(Stream&)>& property);
 
 /// Runs `test` once for each instruction set that this machine has.

@@ -1,7 +1,7 @@
 // Batches of every shape reach all the line solvers. Each is checked against a linear programme.
 #include "core/power_sum.hpp"
-#include "inference/pair_sampler.hpp"
 #include "pwinfer/distance.hpp"
+#include "resampling/pair_sampler.hpp"
 #include "support/fixtures.hpp"
 
 namespace pwinfer {

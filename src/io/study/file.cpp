@@ -1,45 +1,52 @@
 #include "io/study/file.hpp"
 
 #include "io/study/population_reader.hpp"
-#include "pwinfer/input.hpp"
+#include "pwinfer/request.hpp"
 
 namespace pwinfer {
 namespace {
+
+// The keys that are also options. A key's name after its table is the option's, but for the first.
+constexpr std::array distance_keys{"distance.name", "distance.p", "distance.k", "distance.lambda",
+                                   "distance.n_projections"};
+constexpr std::array inference_keys{"inference.resamples", "inference.resample_exponent",
+                                    "inference.level", "inference.test", "inference.interval"};
+
+const Option& option_for(const std::vector<Option>& options, std::string_view key) {
+  const std::string_view name =
+      key == distance_keys[0] ? "distance" : key.substr(key.find('.') + 1);
+  return *std::ranges::find(options, name, &Option::name);
+}
 
 // Every key, with a value of its type. Cells that can share work are neighbours in this order.
 Record known_keys() {
   const Value whole = Index{};
   const Value real = 0.0;
   const Value text = std::string();
-  return {{"kind", text},
-          {"seed", whole},
-          {"replications", whole},
-          {"limit_draws", whole},
-          {"population.space", text},
-          {"population.size", whole},
-          {"population.dimension", whole},
-          {"population.shift", real},
-          {"population.spread", real},
-          {"population.shrink", real},
-          {"population.weights", text},
-          {"population.decay_r", real},
-          {"population.decay_s", real},
-          {"population.tolerance", real},
-          {"population.separation", real},
-          {"distance.name", text},
-          {"distance.p", real},
-          {"distance.k", whole},
-          {"distance.lambda", real},
-          {"distance.n_projections", whole},
-          {"distance.projections", text},
-          {"sampling.n", whole},
-          {"sampling.m", whole},
-          {"inference.support", text},
-          {"inference.resamples", whole},
-          {"inference.resample_exponent", real},
-          {"inference.level", real},
-          {"inference.test", text},
-          {"inference.interval", text}};
+  Record keys{{"kind", text},
+              {"seed", whole},
+              {"replications", whole},
+              {"limit_draws", whole},
+              {"population.space", text},
+              {"population.size", whole},
+              {"population.dimension", whole},
+              {"population.shift", real},
+              {"population.spread", real},
+              {"population.shrink", real},
+              {"population.weights", text},
+              {"population.decay_r", real},
+              {"population.decay_s", real},
+              {"population.tolerance", real},
+              {"population.separation", real}};
+  Request defaults;
+  const std::vector<Option> options = options_of(defaults);
+  for (const char* key : distance_keys) keys.emplace_back(key, option_for(options, key).value);
+  keys.insert(keys.end(), {{"distance.projections", text},
+                           {"sampling.n", whole},
+                           {"sampling.m", whole},
+                           {"inference.support", text}});
+  for (const char* key : inference_keys) keys.emplace_back(key, option_for(options, key).value);
+  return keys;
 }
 
 class StudyReader {
@@ -67,16 +74,25 @@ class StudyReader {
   }
 
  private:
+  // Reads a key into the request, with the option's default.
+  void read_option(const std::string& key) {
+    const Option& option = option_for(options_, key);
+    std::visit(
+        [&]<class T>(const T& fallback) {
+          const std::string word = fmt::format("{}", keys_.parameter<T>(key, fallback));
+          keys_.at(key, [&] { option.set({word}); });
+        },
+        option.value);
+  }
+
   std::shared_ptr<const DistanceOptions> read_distance(const std::vector<std::string>& columns) {
     const auto first = std::ssize(keys_.cell);
-    DistanceOptions options;
-    options.seed = study_.seed;
-    options.name = keys_.choice<DistanceName>("distance.name", options.name);
-    options.p = keys_.bounded<double>("distance.p", options.p, 1, limits::order);
-    options.k = keys_.bounded<Index>("distance.k", options.k, 1, std::ssize(columns));
-    options.lambda = keys_.parameter<double>("distance.lambda", options.lambda);
-    options.n_projections =
-        keys_.bounded<Index>("distance.n_projections", 0, 0, limits::projections);
+    DistanceOptions& options = request_.options.distance = {.seed = study_.seed};
+    // The defaults suit any earlier key, so a fault lies with the last one read.
+    for (const char* key : distance_keys) {
+      read_option(key);
+      keys_.at(key, [&] { validate(options, std::ssize(columns)); });
+    }
     const auto path = keys_.derived<std::string>("distance.projections", "");
 
     auto& shared = distances_[{keys_.since(first), columns}];
@@ -91,41 +107,36 @@ class StudyReader {
     return shared = std::make_shared<const DistanceOptions>(std::move(options));
   }
 
-  // A summary's column is there for all its cells or for none.
-  template <class Method>
-  Method method(const std::string& key, Method fallback) {
-    const auto chosen = keys_.choice<Method>(key, fallback);
-    require(chosen != Method::none || keys_.values(key).size() == 1,
-            "{}: \"none\" cannot be part of a sweep", keys_.place(key));
-    return chosen;
-  }
-
   void read_inference(Cell& cell) {
-    InferenceOptions& options = cell.inference;
-    options.resamples =
-        keys_.bounded<Index>("inference.resamples", options.resamples, 1, limits::replications);
+    InferenceOptions& options =
+        request_.options.inference = {TestMethod::none, IntervalMethod::none};
+    const bool is_calibration = study_.kind == StudyKind::calibration;
+    const auto read = [&](const std::string& key) {
+      read_option(key);
+      if (is_calibration || key == inference_keys[0])
+        keys_.at(key, [&] { validate(options, *cell.distance); });
+    };
+    read("inference.resamples");
     const std::string exponent = "inference.resample_exponent";
     if (study_.kind == StudyKind::bootstrap || keys_.has(exponent)) {
       const bool is_null = cell.separation == 0 && cell.distance->lambda == 0;
       options.resample_exponent = keys_.derived(exponent, is_null ? 0.5 : 1.0);
       keys_.at(exponent, [&] { return resample_sizes(cell.sizes, *options.resample_exponent); });
     }
-    // A bootstrap study takes the other keys too, so that one [inference] table serves both kinds.
-    if (study_.kind == StudyKind::bootstrap) {
-      if (keys_.has("inference.level")) keys_.parameter<double>("inference.level");
-      if (keys_.has("inference.test")) keys_.choice<TestMethod>("inference.test");
-      if (keys_.has("inference.interval")) keys_.choice<IntervalMethod>("inference.interval");
-      return;
+    if (is_calibration) cell.support = keys_.choice<Support>("inference.support", cell.support);
+    // A bootstrap study takes these too, so that one [inference] table serves both kinds.
+    for (const char* key : {"inference.level", "inference.test", "inference.interval"}) {
+      if (!is_calibration && !keys_.has(key)) continue;
+      read(key);
+      // A summary's column is there for all its cells or for none.
+      require(!is_calibration || keys_.cell.back().second != Value("none") ||
+                  keys_.values(key).size() == 1,
+              "{}: \"none\" cannot be part of a sweep", keys_.place(key));
     }
-    cell.support = keys_.choice<Support>("inference.support", cell.support);
-    options.level = keys_.bounded<double>("inference.level", options.level, 0, 1);
-    options.test = method("inference.test", options.test);
-    options.interval = method("inference.interval", options.interval);
-    keys_.at("inference", [&] {
-      validate(options, *cell.distance);
-      require(options.test != TestMethod::none || options.interval != IntervalMethod::none,
-              "a calibration needs a test or an interval");
-    });
+    require(!is_calibration || options.test != TestMethod::none ||
+                options.interval != IntervalMethod::none,
+            "{}: a calibration needs a test or an interval", keys_.place("inference"));
+    cell.inference = options;
   }
 
   Cell read_cell() {
@@ -143,6 +154,8 @@ class StudyReader {
     return cell;
   }
 
+  Request request_;
+  const std::vector<Option> options_ = options_of(request_);
   StudyKeys keys_;
   PopulationReader populations_{keys_};
   Study study_;

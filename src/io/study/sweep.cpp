@@ -5,8 +5,6 @@
 #include <cmath>
 #include <sstream>
 
-#include "io/table/table.hpp"
-
 namespace pwinfer {
 namespace {
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
+
 namespace pwinfer {
 
 void ColumnBuilder::add(std::string_view text, Decimal decimal, Index line) {

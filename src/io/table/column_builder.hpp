@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "io/table/cell.hpp"
-#include "io/table/table.hpp"
+#include "data/cell.hpp"
+#include "pwinfer/table.hpp"
 
 namespace pwinfer {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/require.hpp"
-#include "io/table/cell.hpp"
+#include "data/cell.hpp"
 #include "io/table/records.hpp"
 
 namespace pwinfer {

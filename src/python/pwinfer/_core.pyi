@@ -8,17 +8,11 @@ _Record = list[tuple[str, int | float | str]]
 
 version: str
 
-def distance(
-    keywords: dict[str, Any], threads: int | None, progress: bool, /
-) -> tuple[str, str]: ...
-def compare(
-    keywords: dict[str, Any],
-    threads: int | None,
-    progress: bool,
-    output: str | PathLike[str] | None,
-    force: bool,
-    /,
-) -> tuple[str, str, dict[str, Any]]: ...
+_Served = tuple[str, tuple[dict[str, Any], dict[str, Any]]]
+
+def options_for(command: str, /) -> list[tuple[str, str, bool, bool, object, str]]: ...
+def distance(words: dict[str, list[str]], arrays: dict[str, Any], progress: bool, /) -> _Served: ...
+def compare(words: dict[str, list[str]], arrays: dict[str, Any], progress: bool, /) -> _Served: ...
 def run(
     study: str | PathLike[str],
     output: str | PathLike[str] | None,

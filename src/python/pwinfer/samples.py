@@ -2,108 +2,47 @@
 
 from __future__ import annotations
 
-import json
-import math
-from collections.abc import Mapping, Sequence
-from os import PathLike
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from .arrays import Array, numbers, weights_for
+from .arrays import Array, Column, columns_of, numbers, weights_for
+from .options import Options
 from .results import Comparison, ConfidenceInterval, Estimate
 
+_DISTANCE, _COMPARE = Options("distance"), Options("compare")
+_NAMING_COLUMNS = {"weights", "by", "groups", "columns", "exclude"}
 
-class DistanceOptions(TypedDict, total=False):
-    """The command line's options. The first five choose from DataFrames."""
-
-    weights: str | Sequence[str] | None
-    by: str | None
-    groups: Sequence[object] | None
-    columns: Sequence[str] | None
-    exclude: str | Sequence[str] | None
-    scale: Literal["none", "sd"] | None
-    bins: int | None
-    distance: Literal["sliced", "iprw", "max-sliced", "prw", "wasserstein"]
-    p: float
-    k: int
-    lambda_: float
-    n_projections: int | None
-    projections: ArrayLike | None
-    projection_weights: ArrayLike | None
-    seed: int
+Words = dict[str, list[str]]
 
 
-class CompareOptions(DistanceOptions, total=False):
-    sizes: tuple[int, int] | None
-    test: Literal["permutation", "bootstrap", "limit", "none"]
-    interval: Literal["slope", "bootstrap", "limit", "percentile", "none"]
-    resamples: int
-    resample_exponent: float | None
-    level: float
-
-
-TABLE_OPTIONS = {"weights", "by", "groups", "columns", "exclude"}
-
-
-def _table(frame: Any, weights: Array | None) -> list[tuple[str, Array, list[str] | None]]:
-    if frame.empty:
-        raise ValueError("a DataFrame is empty")
-    table: list[tuple[str, Array, list[str] | None]] = []
-    for name, column in frame.items():
-        if column.dtype.kind in "iuf":
-            table.append(
-                (str(name), numbers(column.to_numpy(float, na_value=np.nan), name, 1), None)
-            )
-        else:
-            codes, labels = column.factorize()
-            table.append((str(name), codes.astype(float), [str(label) for label in labels]))
-    if weights is not None:
-        if len(weights) != len(frame):
-            raise ValueError(f"a DataFrame has {len(frame)} rows but {len(weights)} weights")
-        table.append(("(weights)", weights, None))
-    return table
-
-
-def _keywords(
-    x: Any,
-    y: Any,
-    x_weights: Any,
-    y_weights: Any,
-    options: Mapping[str, Any],
-    known: frozenset[str],
-) -> dict[str, Any]:
-    if unknown := options.keys() - known:
-        raise TypeError(f"unknown options {sorted(unknown)}; the options are {sorted(known)}")
-    given = {**options, "x_weights": x_weights, "y_weights": y_weights}
-    keywords = {name: value for name, value in given.items() if value is not None}
-    weighted = {"x_weights": x, "y_weights": y, "projection_weights": keywords.get("projections")}
-    for name in keywords.keys() & weighted.keys():
-        keywords[name] = weights_for(weighted[name], keywords[name], name)
-    if "projections" in keywords:
-        keywords["projections"] = numbers(keywords["projections"], "projections", 2)
-
-    frames = [x] if y is None else [x, y]
-    if not all(hasattr(frame, "columns") for frame in frames):
-        if y is None or keywords.keys() & TABLE_OPTIONS:
-            raise ValueError("arrays come in pairs, and only DataFrames take column names")
-        return keywords | {"x": numbers(x, "x", 2), "y": numbers(y, "y", 2)}
-
-    for name in keywords.keys() & TABLE_OPTIONS - {"by"}:
-        names = keywords[name]
-        keywords[name] = [names] if isinstance(names, str) else [str(item) for item in names]
-    weights: list[Array | None] = [None] * len(frames)
-    if x_weights is not None or y_weights is not None:
-        if y is None or "weights" in keywords:
+def _tables(frames: list[Any], weights: list[Array | None], words: Words) -> list[list[Column]]:
+    tables = [columns_of(frame) for frame in frames]
+    if any(each is not None for each in weights):
+        if len(frames) == 1 or "weights" in words:
             raise ValueError("x_weights and y_weights need two DataFrames, and no weight column")
-        weights = [
-            keywords.get("x_weights", np.ones(len(x))),
-            keywords.get("y_weights", np.ones(len(y))),
-        ]
-        keywords["weights"] = ["(weights)"]
-    return keywords | {"tables": [_table(*pair) for pair in zip(frames, weights, strict=True)]}
+        words["weights"] = ["(weights)"]
+        for frame, table, each in zip(frames, tables, weights, strict=True):
+            table.append(("(weights)", np.ones(len(frame)) if each is None else each, None))
+    return tables
+
+
+def _arrays(x: Any, y: Any, words: Words, **given: Any) -> dict[str, Any]:
+    rows = {"x_weights": x, "y_weights": y, "projection_weights": given["projections"]}
+    arrays: dict[str, Any] = {
+        name: weights_for(rows[name], values, name) if name in rows else numbers(values, name, 2)
+        for name, values in given.items()
+        if values is not None
+    }
+    frames = [x] if y is None else [x, y]
+    if all(hasattr(frame, "columns") for frame in frames):
+        weights = [arrays.get("x_weights"), arrays.get("y_weights")]
+        return arrays | {"tables": _tables(frames, weights, words)}
+    if y is None or words.keys() & _NAMING_COLUMNS:
+        raise ValueError("arrays come in pairs, and only DataFrames take column names")
+    return arrays | {"x": numbers(x, "x", 2), "y": numbers(y, "y", 2)}
 
 
 def _estimate_fields(
@@ -119,18 +58,23 @@ def distance(
     x_weights: ArrayLike | None = None,
     y_weights: ArrayLike | None = None,
     *,
-    threads: int | None = None,
+    projections: ArrayLike | None = None,
+    projection_weights: ArrayLike | None = None,
     progress: bool = True,
-    **options: Unpack[DistanceOptions],
+    **options: Any,
 ) -> Estimate:
     """The distance between two samples with one observation in each row.
 
     Two DataFrames are matched by column name, and lose their rows with missing values. One
     DataFrame holds both samples, with `by` or with two `weights`. Bad input raises ValueError.
     """
-    keywords = _keywords(x, y, x_weights, y_weights, options, DistanceOptions.__optional_keys__)
-    details, report = _core.distance(keywords, threads, progress)
-    return Estimate(*_estimate_fields(json.loads(details), report))
+    words = _DISTANCE.words(options)
+    weights = {"x_weights": x_weights, "y_weights": y_weights}
+    arrays = _arrays(
+        x, y, words, **weights, projections=projections, projection_weights=projection_weights
+    )
+    report, (details, _) = _core.distance(words, arrays, progress)
+    return Estimate(*_estimate_fields(details, report))
 
 
 def compare(
@@ -139,29 +83,31 @@ def compare(
     x_weights: ArrayLike | None = None,
     y_weights: ArrayLike | None = None,
     *,
-    threads: int | None = None,
+    projections: ArrayLike | None = None,
+    projection_weights: ArrayLike | None = None,
     progress: bool = True,
-    output: str | PathLike[str] | None = None,
-    force: bool = False,
-    **options: Unpack[CompareOptions],
+    **options: Any,
 ) -> Comparison:
-    """Do two samples of independent observations differ, by how much, and where?
+    """Do two samples differ, by how much, and where?
 
     The input is as for `distance`, and weights are counts unless `sizes` is given.
     """
-    keywords = _keywords(x, y, x_weights, y_weights, options, CompareOptions.__optional_keys__)
-    text, report, arrays = _core.compare(keywords, threads, progress, output, force)
-    details = json.loads(text)
-    interval = None
-    if details["interval"] is not None:
-        low, high = details["interval"]
-        interval = ConfidenceInterval(low, math.inf if high is None else high)
+    words = _COMPARE.words(options)
+    weights = {"x_weights": x_weights, "y_weights": y_weights}
+    arrays = _arrays(
+        x, y, words, **weights, projections=projections, projection_weights=projection_weights
+    )
+    report, (details, others) = _core.compare(words, arrays, progress)
     return Comparison(
         *_estimate_fields(details, report),
-        arrays.get("statistic"),
+        others.get("statistic"),
         details["p_value"],
-        arrays.get("null"),
-        interval,
+        others.get("null"),
+        ConfidenceInterval(others["lower"], others["upper"]) if "lower" in others else None,
         details["loadings"],
-        arrays,
+        others,
     )
+
+
+_DISTANCE.document(distance)
+_COMPARE.document(compare)

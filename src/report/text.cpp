@@ -1,0 +1,203 @@
+#include "core/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "pwinfer/report.hpp"
+
+namespace pwinfer {
+namespace {
+
+using Parts = std::vector<std::string>;
+
+// A few significant digits, with no exponent at everyday sizes.
+std::string rounded(const Item& item, int digits = 4) {
+  const double number = item.as<double>();
+  const bool is_long = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e9;
+  return is_long ? fmt::format("{:.0f}", number) : fmt::format("{:.{}g}", number, digits);
+}
+
+std::string line(std::string_view label, const std::string& text) {
+  return fmt::format("{:<11}{}\n", label, text);
+}
+
+std::string in_brackets(const Parts& parts, std::string_view separator) {
+  return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, separator));
+}
+
+std::string group_text(const Item& group) {
+  const Index rows = group["rows"].as<Index>();
+  auto size = static_cast<double>(rows);
+  Parts details;
+  if (group["given_size"]) {
+    size = static_cast<double>(group["given_size"].as<Index>());
+    details.push_back("the size given for " + counted(rows, "row"));
+  } else if (group["weight"]) {
+    size = group["weight"].as<double>();
+    details.push_back("the weight of " + counted(rows, "row"));
+  }
+  if (const Index dropped = group["dropped"].as<Index>(); dropped > 0)
+    details.push_back(counted(dropped, "row") + " dropped: missing values");
+  // The largest size has 13 digits.
+  return fmt::format("{} {:.13g}{}", printable(group["name"].as<std::string>()), size,
+                     in_brackets(details, "; "));
+}
+
+// Such as "island, sex (text); year (--exclude)".
+std::string ignored_text(const Description& ignored) {
+  std::vector<std::pair<std::string, Parts>> by_reason;
+  for (const Field& entry : ignored.fields) {
+    const auto& reason = entry.item.as<std::string>();
+    auto same = std::ranges::find(by_reason, reason, &decltype(by_reason)::value_type::first);
+    if (same == by_reason.end()) same = by_reason.insert(same, {reason, {}});
+    same->second.push_back(printable(entry.name));
+  }
+  Parts parts;
+  for (const auto& [reason, columns] : by_reason)
+    parts.push_back(fmt::format("{} ({})", listed(columns), reason));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+Parts column_names(const Description& result) {
+  Parts names;
+  for (const Item& name : result["columns"].as<List>())
+    names.push_back(printable(name.as<std::string>()));
+  return names;
+}
+
+// Which rows and columns were used, and which were not.
+std::string data_lines(const Description& result) {
+  const List& groups = result["groups"].as<List>();
+  const bool is_scaled = result["scale"].as<std::string>() == "sd";
+  std::string text = line("Groups", group_text(groups[0]) + ", " + group_text(groups[1]));
+  text += line("Columns",
+               listed(column_names(result)) + (is_scaled ? ", in pooled standard deviations" : ""));
+  if (const auto& ignored = result["ignored"].as<Description>(); !ignored.fields.empty())
+    text += line("Ignored", ignored_text(ignored));
+  for (const Item& note : result["notes"].as<List>()) text += line("Note", note.as<std::string>());
+  if (result["moved_by_bins"]) {
+    text += line("Bins", fmt::format("{} an axis; the two samples' points moved by {} in all",
+                                     result["bins"].as<Index>(), rounded(result["moved_by_bins"])));
+  }
+  return text;
+}
+
+// Such as "sliced W2 = 1.019".
+std::string value_text(const Description& result) {
+  Parts details;
+  if (const Index k = result["k"].as<Index>(); k > 1) details.push_back(fmt::format("k = {}", k));
+  if (const double lambda = result["lambda"].as<double>(); lambda > 0)
+    details.push_back(fmt::format("lambda = {}", lambda));
+  return fmt::format("{} W{}{} = {}", result["distance"].as<std::string>(),
+                     result["p"].as<double>(), in_brackets(details, ", "),
+                     rounded(result["value"]));
+}
+
+std::string method_text(const Description& result) {
+  const std::string frame = result["k"].as<Index>() == 1 ? "direction" : "frame";
+  const Index count = result["n_projections"].as<Index>();
+  if (result["distance"].as<std::string>() == "wasserstein") return "no projection";
+  if (result["frame"]) {
+    const Index starts = result["starts"].as<Index>();
+    return starts == 0 ? "the global maximum"
+                       : fmt::format("converged; {} of {} starts agree",
+                                     result["agreeing_starts"].as<Index>(), starts);
+  }
+  if (result["frames_are_given"]) return counted(count, "given " + frame);
+  if (result["is_exact"]) return fmt::format("exact over all {}s", frame);
+  return fmt::format("{}; standard error {:.2g}", counted(count, "random " + frame),
+                     result["standard_error"].as<double>());
+}
+
+// The columns in the order of their parts in a frame.
+std::string loadings_text(const Description& result, const Matrix& frame) {
+  const Vector loadings = frame.cols() == 1 ? Vector(frame) : frame.rowwise().norm();
+  std::vector<std::pair<double, std::string>> columns;
+  for (const std::string& name : column_names(result))
+    columns.emplace_back(loadings[std::ssize(columns)], name);
+  std::ranges::stable_sort(columns, std::greater(), [](auto& own) { return std::abs(own.first); });
+  Parts items;
+  for (const auto& [loading, name] : columns) {
+    const double shown = std::abs(loading) < 0.005 ? 0 : loading;
+    items.push_back(frame.cols() == 1 ? fmt::format("{} {:+.2f}", name, shown)
+                                      : fmt::format("{} {:.2f}", name, shown));
+  }
+  return listed(items);
+}
+
+std::string distance_lines(const Description& result) {
+  std::string text = line("Distance", value_text(result));
+  const Matrix frame = result["frame"] ? result["frame"].as<Matrix>() : Matrix();
+  for (Index j = 0; j < frame.cols(); ++j)
+    text += line(j == 0 ? "Frame" : "", loadings_text(result, frame.col(j)));
+  return text;
+}
+
+std::string test_lines(const Description& result) {
+  if (!result["p_value"]) return "";
+  const double p_value = result["p_value"].as<double>();
+  const std::string method =
+      result["test"].as<std::string>() + (result["self_values"] ? " at lambda = 0" : "");
+  if (const Item& both = result["p_values"]) {
+    return line("Differ?",
+                fmt::format("p = {:.3g} ({}; twice the smaller of two)", p_value, method)) +
+           line("", fmt::format("the columns' spreads differ widely: p = {:.3g} in their units, "
+                                "and {:.3g} in standard deviations",
+                                both["none"].as<double>(), both["sd"].as<double>()));
+  }
+  const Index draws = result["null"].as<Vector>().size();
+  const auto as_large = std::lround(p_value * static_cast<double>(draws + 1)) - 1;
+  return line("Differ?", fmt::format("p = {:.3g} ({}; {} of {} as large)", p_value, method,
+                                     as_large == 0 ? "none" : std::to_string(as_large), draws));
+}
+
+std::string size_lines(const Description& result) {
+  std::string text = value_text(result);
+  if (result["interval"]) {
+    text += fmt::format(", {:.12g}% interval [{}, {}]", 100 * result["level"].as<double>(),
+                        rounded(result["lower"]), rounded(result["upper"]));
+  }
+  if (result["noise"]) text += "; sampling noise alone gives about " + rounded(result["noise"], 2);
+  text = line("How much?", text);
+  if (result["interval"] && std::isinf(result["upper"].as<double>()))
+    text +=
+        line("", "no upper end: a few far observations dominate; try a smaller p, or logarithms");
+  if (result["lower_end_is_sliced"]) {
+    text += line(
+        "", "few points repeat, so the value is biased upward; the lower end comes from lines");
+  }
+  if (const Item& own = result["self_values"]) {
+    text += line("", fmt::format("each sample against itself gives {} and {}; lambda = {} beside a "
+                                 "median cost of {}",
+                                 rounded(own.as<List>()[0]), rounded(own.as<List>()[1]),
+                                 result["lambda"].as<double>(), rounded(result["median_cost"], 2)));
+  }
+  const auto& method = result["interval_method"].as<std::string>();
+  if (result["interval"] && method != "slope")
+    text += line("", fmt::format("the {} interval often misses the true distance", method));
+  return text;
+}
+
+std::string where_lines(const Description& result) {
+  if (result["value"].as<double>() == 0) return "";
+  std::string text =
+      line("Where?", loadings_text(result, result["fitted_frame"].as<Matrix>()) +
+                         (result["loadings_standardized"] ? ", in standard deviations" : ""));
+  if (result["loadings_join_means"])
+    text += line("", "the search for a direction did not converge; this one joins the two means");
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Description& result) {
+  return data_lines(result) + "\n" +
+         (result["test"] ? test_lines(result) + size_lines(result) + where_lines(result)
+                         : distance_lines(result)) +
+         line("Method", method_text(result));
+}
+
+}  // namespace pwinfer

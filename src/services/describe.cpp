@@ -1,0 +1,127 @@
+#include "services/describe.hpp"
+
+namespace pwinfer {
+namespace {
+
+using enum Storage;
+
+void add_data(Description& out, const DataSet& data, const Preparation& preparation) {
+  out.add("columns", List(data.columns.begin(), data.columns.end())).stored(dataset);
+  Description ignored;
+  for (const DataSet::Ignored& entry : data.ignored) ignored.add(entry.column, entry.reason);
+  out.add("ignored", std::move(ignored));
+  out.add("scale", name_of(preparation.scale.value_or(Scale::none))).stored(parameter);
+  out.add("bins", preparation.bins.value_or(0)).unlisted().stored(parameter);
+  out.add("notes", List(data.notes.begin(), data.notes.end()));
+  List groups;
+  for (const Group& group : data.groups) {
+    Description entry;
+    entry.add("name", group.name);
+    entry.add("rows", group.points->rows());
+    entry.add("dropped", group.dropped);
+    if (group.weights.size() > 0) entry.add("weight", group.weights.sum()).unlisted();
+    if (const auto& sizes = preparation.sizes)
+      entry.add("given_size", groups.empty() ? sizes->n : sizes->m).unlisted();
+    groups.emplace_back(std::move(entry));
+  }
+  out.add("groups", std::move(groups));
+}
+
+void add_test(Description& out, const InferenceOptions& options, const Comparison& result) {
+  out.add("test", name_of(options.test)).stored(parameter);
+  out.add("p_value", result.p_value).stored(summary);
+  const auto add_replicates = [&](const std::string& prefix, const TestResult& test) {
+    out.add(prefix + "statistic", test.statistic).unlisted().stored(summary);
+    out.add(prefix + "null", test.null_distribution).unlisted().stored(dataset);
+  };
+  if (result.test) add_replicates("", *result.test);
+  if (result.standardized_test) {
+    add_replicates("standardized_", *result.standardized_test);
+    out.add("p_values", Description{{{"none", result.test->p_value},
+                                     {"sd", result.standardized_test->p_value}}});
+  }
+  if (result.permutations)
+    out.add("permutations", result.permutations->null_distribution).unlisted().stored(dataset);
+}
+
+void add_interval(Description& out, const InferenceOptions& options, const Comparison& result) {
+  const std::optional<Interval>& interval = result.interval;
+  out.add("interval_method", name_of(options.interval)).stored(parameter, "interval");
+  out.add("interval", interval ? Item(List{interval->lower, interval->upper}) : Item());
+  out.add("level", options.level).stored(parameter);
+  if (!interval) return;
+  out.add("lower", interval->lower).unlisted().stored(summary);
+  out.add("upper", interval->upper).unlisted().stored(summary);
+  out.add("lower_end_is_sliced", result.lower_end_is_sliced).unlisted();
+  const bool has_slopes = options.interval == IntervalMethod::slope;
+  out.add(has_slopes ? "start_slopes" : "replicates", Vector(interval->replicates.col(0)))
+      .unlisted()
+      .stored(dataset);
+  if (has_slopes)
+    out.add("end_slopes", Vector(interval->replicates.col(1))).unlisted().stored(dataset);
+}
+
+void add_location(Description& out, const DataSet& data, Comparison& result) {
+  const Vector loadings = result.loadings();
+  Description by_column;
+  for (Index j = 0; j < loadings.size(); ++j) by_column.add(data.columns[j], loadings[j]);
+  out.add("loadings", std::move(by_column)).stored(dataset);
+  out.add("loadings_standardized", result.frame_is_standardized);
+  if (result.frame_joins_means) out.add("loadings_join_means", true);
+  out.add("frame_scale", name_of(result.frame_is_standardized ? Scale::sd : Scale::none))
+      .unlisted()
+      .stored(parameter);
+  out.add("fitted_frame", std::move(result.frame)).unlisted().stored(dataset, "frame");
+  out.add("positions", std::move(result.positions)).unlisted().stored(dataset);
+}
+
+}  // namespace
+
+Description describe(const DataSet& data, const CompareOptions& options, const Estimate& estimate,
+                     double moved) {
+  const DistanceOptions& distance = options.distance;
+  Description out;
+  out.add("distance", name_of(distance.name)).stored(parameter, "name");
+  out.add("p", distance.p).stored(parameter);
+  out.add("k", distance.k).stored(parameter);
+  out.add("lambda", distance.lambda).stored(parameter);
+  out.add("value", estimate.value).stored(summary);
+  out.add("standard_error", estimate.standard_error).stored(summary);
+  out.add("n_projections", estimate.n_projections).stored(parameter);
+  out.add("frames_are_given", distance.projections.size() > 0).unlisted();
+  out.add("is_exact", estimate.exact).unlisted();
+  out.add("seed", distance.seed);
+  add_data(out, data, options.preparation);
+  if (estimate.frame.size() > 0) {
+    out.add("frame", estimate.frame);
+    out.add("starts", estimate.starts);
+    out.add("agreeing_starts", estimate.agreeing_starts);
+    out.add("converged", true);  // a search that does not converge is an error
+  }
+  if (options.preparation.bins) out.add("moved_by_bins", moved);
+  return out;
+}
+
+Description describe(const DataSet& data, const CompareOptions& options, Comparison result) {
+  const InferenceOptions& inference = options.inference;
+  Description out = describe(data, options, result.estimate, result.data.moved);
+  out.add("n", result.sizes.n).stored(parameter);
+  out.add("m", result.sizes.m).stored(parameter);
+  add_test(out, inference, result);
+  add_interval(out, inference, result);
+  out.add("resamples", inference.resamples).stored(parameter);
+  out.add("resample_exponent", inference.resample_exponent).unlisted().stored(parameter);
+  out.add("noise", result.noise).stored(summary);
+  add_location(out, data, result);
+  if (result.blur) {
+    out.add("self_values", List{result.blur->self_values[0], result.blur->self_values[1]});
+    out.add("median_cost", result.blur->median_cost);
+  }
+  Samples& samples = result.data.samples;
+  out.add("points", std::move(samples.points)).unlisted().stored(dataset);
+  out.add("r", normalized(samples.r)).unlisted().stored(dataset);
+  out.add("s", normalized(samples.s)).unlisted().stored(dataset);
+  return out;
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,95 @@
+#include "core/instruction_set.hpp"
+#include "core/require.hpp"
+#include "core/rounding.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+#include "data/data_set.hpp"
+#include "data/preparation.hpp"
+#include "distance/in_place.hpp"
+#include "io/result_file.hpp"
+#include "pwinfer/services.hpp"
+#include "services/describe.hpp"
+
+namespace pwinfer::services {
+namespace {
+
+// The lower layers know the columns only by number.
+template <class Work>
+auto naming_columns(const DataSet& data, Work work) {
+  try {
+    return work();
+  } catch (const SwampedColumn& error) {
+    throw InputError(SwampedColumn::message(printable(data.columns[error.large]),
+                                            printable(data.columns[error.small])));
+  }
+}
+
+// Points that keep their place are not copied.
+Description measure(const DataSet& data, const CompareOptions& options,
+                    const Execution& execution) {
+  const SampleView rows = two_samples(data);
+  validate(options.distance, rows.points.cols());
+  if (options.preparation.scale != Scale::sd && !options.preparation.bins)
+    return describe(data, options, pwinfer::distance(rows.merged(), options.distance, execution),
+                    0);
+  const Binned prepared = prepare_samples(rows, options.preparation, options.distance.p);
+  return describe(data, options, pwinfer::distance(prepared.samples, options.distance, execution),
+                  prepared.moved);
+}
+
+void check_output(const RunOptions& target) {
+  require(target.force || !exists(target.output), "{} exists; --force replaces it",
+          target.output.string());
+  static_cast<void>(StagedFile(target.output));
+}
+
+}  // namespace
+
+DataSet read(Request& request, const Ranks& ranks) {
+  DistanceOptions& options = request.options.distance;
+  // Mistaken options should not wait for large files.
+  validate(options, options.k);
+  validate(request.options.inference, options);
+  DataSet data = select(read_tables(request.input, ranks), request);
+  if (!request.projections.empty()) {
+    read_projections(request.projections, data.columns, options, {request.input.format.decimal},
+                     ranks);
+  }
+  return data;
+}
+
+DataSet select(std::span<const Table> tables, const Request& request) {
+  return select_data(tables, request.input.selection());
+}
+
+Description distance(const DataSet& data, const Request& request, const Execution& execution) {
+  Description result;
+  execution.step("measuring the distance");
+  execution.ranks->on_root([&] {
+    result = naming_columns(data, [&] { return measure(data, request.options, execution); });
+  });
+  return result;
+}
+
+Description compare(const DataSet& data, const Request& request, const Execution& execution) {
+  const Stopwatch clock;
+  const Ranks& ranks = *execution.ranks;
+  // The stored result names the instruction set that made it.
+  const CommonInstructionSet instruction_set(ranks);
+  const bool stores = !request.run.output.empty();
+  if (stores) ranks.on_root([&] { check_output(request.run); });
+  Description result = describe(data, request.options, naming_columns(data, [&] {
+                                  return pwinfer::compare(data, request.options, execution);
+                                }));
+  if (!stores) return result;
+  ranks.on_root([&] {
+    check_output(request.run);
+    ResultWriter writer(request.run.output);
+    writer.add(result);
+    writer.finish({{"kind", "compare"}, {"seed", std::to_string(request.options.distance.seed)}},
+                  ranks, clock.seconds());
+  });
+  return result;
+}
+
+}  // namespace pwinfer::services
