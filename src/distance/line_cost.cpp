@@ -14,7 +14,7 @@ double LineCost::value(const Projections& points, double /*tolerance*/, Matrix* 
 }
 
 Vector LineCost::derivatives(const Projections& points, const Batch& g, const Batch& h) {
-  const LineProblems problems(p_, 1, r_, s_, g, h);
+  const LineProblems problems(solver_for_batch(p_, 1, r_, s_, g, h), p_, r_, s_, g, h);
   Line line(points, Vector::Ones(1));
   if (problems.needs_tables()) LineProblems::prepare(line, p_);
   std::vector<PowerSum> sums(g.cols());

@@ -1,10 +1,10 @@
 #include <mutex>
 
+#include "core/loops.hpp"
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
 #include "transport/line/observations.hpp"
 #include "transport/line/problems.hpp"
-#include "transport/line/segments.hpp"
 
 namespace pwinfer {
 namespace {
@@ -20,7 +20,8 @@ class Sliced final : public Integral {
   using Integral::Integral;
 
   [[nodiscard]] Vector resampled_values(const Resamples& resamples) const override {
-    std::optional<CountPair> counts = tally(resamples);
+    std::optional<CountPair> counts =
+        solver_for(resamples) == LineSolver::ranks ? tally(resamples) : std::nullopt;
     if (!counts) return Distance::resampled_values(resamples);
     const ObservationBatch batch(*std::exchange(counts, std::nullopt));
     return over_lines(resamples.count, false,
@@ -29,23 +30,34 @@ class Sliced final : public Integral {
 
   [[nodiscard]] Matrix end_derivatives(const Vector& r, const Vector& s,
                                        const Resamples& resamples) const override {
+    if (solver_for(resamples) == LineSolver::band)
+      return Distance::end_derivatives(r, s, resamples);
     check(r, s);
-    std::optional<Counts> first = Counts::of(r, resamples.sizes.n);
-    std::optional<Counts> second = Counts::of(s, resamples.sizes.m);
-    std::optional<CountPair> counts = first && second ? tally(resamples) : std::nullopt;
-    if (!counts) return Distance::end_derivatives(r, s, resamples);
-    const Segments segments({std::move(*first), std::move(*second)}, std::move(*counts));
-    return over_lines(2 * resamples.count, false,
-                      [&](Lines lines, Sums sums) { segments.add_slopes(lines, p(), sums); })
-        .reshaped(resamples.count, 2);
+    Matrix ends(2, resamples.count);
+    for (Index first = 0; first < resamples.count; first += batch_size(size())) {
+      const Index count = std::min(batch_size(size()), resamples.count - first);
+      MergeBatch batch;
+      batch.start_from(r, s);
+      std::array far{r, s};
+      for (Index b = 0; b < count; ++b) {
+        resamples.draw(first + b, far[0], far[1]);
+        batch.add_masses(far[0] / resamples.sizes.n, far[1] / resamples.sizes.m);
+      }
+      ends.middleCols(first, count).reshaped() = over_lines(
+          2 * count, false, [&](Lines lines, Sums sums) { batch.solve(lines, p(), sums); });
+    }
+    return ends.transpose();
   }
 
  private:
   using Lines = std::span<const Line>;
 
-  // The resamples as bytes, where they fit and matching by rank is the fastest way.
+  [[nodiscard]] LineSolver solver_for(const Resamples& resamples) const {
+    return solver_for_resamples(p(), frames().width, size(), resamples.sizes);
+  }
+
+  // The resamples as bytes, where they fit.
   [[nodiscard]] std::optional<CountPair> tally(const Resamples& resamples) const {
-    if (!LineProblems::is_faster_by_rank(size(), frames().width, p())) return std::nullopt;
     std::optional<Counts> first = Counts::with_room(size(), resamples.sizes.n, resamples.count);
     std::optional<Counts> second = Counts::with_room(size(), resamples.sizes.m, resamples.count);
     if (!first || !second) return std::nullopt;
@@ -61,13 +73,11 @@ class Sliced final : public Integral {
   // The rooted averages of the `count` sums that `solve` adds to.
   [[nodiscard]] Vector over_lines(Index count, bool needs_tables,
                                   const std::function<void(Lines, Sums)>& solve) const {
-    if (count > 1) {
+    if (count > 1 && can_keep_lines()) {
       std::call_once(keeping_, [this] { keep_lines(); });
-      if (!kept_.empty()) {
-        return average_groups(count, [&](Index first, Index size, Sums sums) {
-          solve(std::span(kept_).subspan(first, size), sums);
-        });
-      }
+      return average_groups(count, [&](Index first, Index size, Sums sums) {
+        solve(std::span(kept_).subspan(first, size), sums);
+      });
     }
     return average(count, [&](const View& view, Sums sums) {
       Line line(view.points, view.weights);
@@ -78,15 +88,16 @@ class Sliced final : public Integral {
 
   [[nodiscard]] Vector compute(const Batch& r, const Batch& s, const Batch& g,
                                const Batch& h) const override {
-    const LineProblems problems(p(), frames().width, r, s, g, h);
+    const LineProblems problems(solver_for_batch(p(), frames().width, r, s, g, h), p(), r, s, g, h);
     return over_lines(problems.count(), problems.needs_tables(),
                       [&](Lines lines, Sums sums) { problems.solve(lines, sums); });
   }
 
   [[nodiscard]] Estimate compute_estimate(const Vector& r, const Vector& s,
                                           const Execution& execution) const override {
+    const LineSolver solver = solver_for_pair(p(), frames().width);
     if (const auto observations =
-            frames().width == 1 ? Observations::of(r, s, p()) : std::nullopt) {
+            solver == LineSolver::ranks ? Observations::of(r, s, p()) : std::nullopt) {
       return integrate(
           [&](const View& view) {
             return PowerSum{view.weights[0] * observations->cost(view.points.col(0))};
@@ -94,7 +105,7 @@ class Sliced final : public Integral {
           execution);
     }
     const std::array<Batch, 3> batches{r, s};
-    const LineProblems problem(p(), frames().width, batches[0], batches[1], batches[2], batches[2]);
+    const LineProblems problem(solver, p(), batches[0], batches[1], batches[2], batches[2]);
     const auto cost = [&](const View& view) {
       PowerSum sum;
       const Line line(view.points, view.weights);
@@ -105,9 +116,12 @@ class Sliced final : public Integral {
   }
 
   // Sorting once serves every later batch, when the lines fit a fixed budget.
-  void keep_lines() const {
+  [[nodiscard]] bool can_keep_lines() const {
     const double bytes = LineProblems::bytes(size(), frames().width, p());
-    if (bytes * static_cast<double>(frames().count) > max_kept_bytes) return;
+    return bytes * static_cast<double>(frames().count) <= max_kept_bytes;
+  }
+
+  void keep_lines() const {
     std::vector<Line> lines(frames().count);
     for_each_frame(0, frames().count, [&](const View& view) {
       lines[view.frame] = Line(view.points, view.weights);

@@ -1,3 +1,8 @@
+// The one rule for ties, which every solver on a line follows.
+//
+// Cumulative sums within the tolerance are equal, so rounding carries no sliver of mass across a
+// gap, whose cost may be huge. In a derivative, equal sums are ordered as an infinitely short step
+// along the direction would order them.
 #pragma once
 
 #include "pwinfer/types.hpp"

@@ -1,8 +1,13 @@
 // Batches of every shape reach all the line solvers. Each is checked against a linear programme.
 #include "core/power_sum.hpp"
+// Each line solver is forced in turn, and checked against a linear programme. Small counts on whole
+// positions give many ties and empty cells.
 #include "pwinfer/distance.hpp"
 #include "resampling/pair_sampler.hpp"
 #include "support/fixtures.hpp"
+#include "transport/line/observations.hpp"
+#include "transport/line/plan.hpp"
+#include "transport/line/problems.hpp"
 
 namespace pwinfer {
 namespace {
@@ -13,7 +18,11 @@ Matrix line_costs(const Vector& points, double p) {
 
 struct Problem {
   Problem(Stream& stream, Index size, Index count)
-      : points(size), total(1 + below(2 * size, stream)), r(size, count), s(size, count) {
+      : points(size),
+        total(1 + below(2 * size, stream)),
+        r(size, count),
+        s(size, count),
+        p(static_cast<double>(1 + below(3, stream))) {
     for (double& point : points) point = static_cast<double>(below(3 * size, stream));
     for (Index b = 0; b < count; ++b) {
       r.col(b) = random_counts(size, total, stream);
@@ -25,10 +34,31 @@ struct Problem {
     return counts / static_cast<double>(total);
   }
 
+  // The solvers want positions at most 1 apart.
+  static constexpr double span = 1024;
+  [[nodiscard]] Vector positions() const { return points / span; }
+
+  // The result for problem b of `count`, in the units of the points.
+  [[nodiscard]] double solve(LineSolver solver, const Batch& g, const Batch& h, Index b) const {
+    const Batch x = shares(r);
+    const Batch y = shares(s);
+    const LineProblems problems(solver, p, x, y, g, h);
+    Line line(positions(), Vector::Ones(1));
+    LineProblems::prepare(line, p);
+    std::vector<PowerSum> sums(problems.count());
+    problems.solve({&line, 1}, sums);
+    return sums[b].in_units_of(1 / span, p);
+  }
+
+  [[nodiscard]] double least_cost(Index b) const {
+    return lp_cost(r.col(b), s.col(b), line_costs(points, p)) / static_cast<double>(total);
+  }
+
   Vector points;
   Index total;
   Batch r;
   Batch s;
+  double p;
 };
 
 // Towards a random sample, which lies on the support unless `fill` is set.
@@ -41,23 +71,17 @@ Vector random_direction(const Vector& counts, bool fill, Stream& stream) {
   return target - counts;
 }
 
-void check_values(Stream& stream, Index size, Index count) {
+void check_values(LineSolver solver, Stream& stream, Index size, Index count) {
   const Problem problem(stream, size, count);
-  const auto p = static_cast<double>(1 + below(3, stream));
-  const auto distance = prepare_distance(problem.points, {.p = p});
   const Index b = below(count, stream);
-  const double expected =
-      lp_cost(problem.r.col(b), problem.s.col(b), line_costs(problem.points, p)) /
-      static_cast<double>(problem.total);
-  on_every_target([&] {
-    const Vector values = distance->values(problem.shares(problem.r), problem.shares(problem.s));
-    EXPECT_NEAR(std::pow(values[b], p), expected, 1e-11 * expected);
-  });
+  const double expected = problem.least_cost(b);
+  on_every_target(
+      [&] { EXPECT_NEAR(problem.solve(solver, {}, {}, b), expected, 1e-11 * expected); });
 }
 
-void check_derivatives(Stream& stream, Index size, Index count) {
-  const bool shared = below(2, stream) == 0;
-  const bool fill = below(2, stream) == 0;
+void check_derivatives(LineSolver solver, Stream& stream, Index size, Index count) {
+  const bool shared = solver == LineSolver::walk || below(2, stream) == 0;
+  const bool fill = solver != LineSolver::walk && below(2, stream) == 0;
   const Problem problem(stream, size, shared ? 1 : count);
   Batch g(size, count);
   Batch h(size, count);
@@ -65,16 +89,19 @@ void check_derivatives(Stream& stream, Index size, Index count) {
     g.col(b) = random_direction(problem.r.col(shared ? 0 : b), fill, stream);
     h.col(b) = random_direction(problem.s.col(shared ? 0 : b), fill, stream);
   }
-  const auto p = static_cast<double>(1 + below(3, stream));
-  const auto distance = prepare_distance(problem.points, {.p = p});
   const Index b = below(count, stream);
-  const Matrix costs = line_costs(problem.points, p);
+  const Matrix costs = line_costs(problem.points, problem.p);
   const double expected = lp_slope(problem.r.col(shared ? 0 : b), problem.s.col(shared ? 0 : b),
                                    g.col(b), h.col(b), costs);
+  const auto check = [&](double slope) {
+    EXPECT_NEAR(slope, expected, 1e-11 * (1 + costs.maxCoeff()));
+  };
+  const auto chosen = prepare_distance(problem.points, {.p = problem.p});
   on_every_target([&] {
-    const Vector slopes =
-        distance->derivatives(problem.shares(problem.r), problem.shares(problem.s), g, h);
-    EXPECT_NEAR(signed_power(slopes[b], p), expected, 1e-11 * (1 + costs.maxCoeff()));
+    check(problem.solve(solver, g, h, b));
+    check(signed_power(
+        chosen->derivatives(problem.shares(problem.r), problem.shares(problem.s), g, h)[b],
+        problem.p));
   });
 }
 
@@ -130,31 +157,122 @@ TEST(Line, ResamplesOfAnySizesEqualTheLinearProgramme) {
 TEST(Line, ResamplesOfALargeSpaceEqualTheirBatches) {
   for (const double p : {1.0, 2.5}) {
     Stream stream(Key(1, "large"), 0);
-    const Samples samples = pool(normal_matrix(9000, 3, stream), normal_matrix(11'000, 3, stream));
+    const Samples samples =
+        pool(normal_matrix(30'000, 3, stream), normal_matrix(40'000, 3, stream));
     const Vector r = normalized(samples.r);
     const Vector s = normalized(samples.s);
-    const PairSampler sampler(r, s, {9000, 11'000}, 1);
+    const PairSampler sampler(r, s, {30'000, 40'000}, 1);
     const Resamples some = sampler.resamples(0, 3);
     const auto distance = prepare_distance(samples.points, {.p = p, .n_projections = 3});
     EXPECT_TRUE(distance->resampled_values(some).isApprox(
         distance->Distance::resampled_values(some), 1e-9));
     EXPECT_TRUE(distance->end_derivatives(r, s, some)
-                    .isApprox(distance->Distance::end_derivatives(r, s, some), 1e-4));
+                    .isApprox(distance->Distance::end_derivatives(r, s, some), 1e-9));
   }
 }
 
-TEST(Line, ValuesEqualTheLinearProgramme) {
+TEST(Line, TheBandsValuesEqualTheLinearProgramme) {
   for_all(200, [](Stream& stream) {
-    check_values(stream, 1 + below(40, stream), 1 + below(20, stream));
+    check_values(LineSolver::band, stream, 1 + below(60, stream), 1 + below(40, stream));
   });
-  for_all(10, [](Stream& stream) { check_values(stream, 300, 40); });
+}
+
+TEST(Line, MergedValuesEqualTheLinearProgramme) {
+  for_all(200, [](Stream& stream) {
+    check_values(LineSolver::merge, stream, 1 + below(60, stream), 1 + below(20, stream));
+  });
+  for_all(10, [](Stream& stream) { check_values(LineSolver::merge, stream, 300, 40); });
 }
 
 TEST(Line, DerivativesEqualTheLinearProgrammeAtTiesAndEmptyCells) {
-  for_all(300, [](Stream& stream) {
-    check_derivatives(stream, 1 + below(40, stream), 1 + below(20, stream));
+  for (const LineSolver solver : {LineSolver::band, LineSolver::walk, LineSolver::merge}) {
+    SCOPED_TRACE(static_cast<int>(solver));
+    for_all(200, [&](Stream& stream) {
+      check_derivatives(solver, stream, 1 + below(40, stream), 1 + below(40, stream));
+    });
+    for_all(10, [&](Stream& stream) { check_derivatives(solver, stream, 250, 40); });
+  }
+}
+
+TEST(Line, RanksEqualTheLinearProgramme) {
+  for_all(200, [](Stream& stream) {
+    const Index count = 1 + below(70, stream);
+    const Problem problem(stream, 1 + below(40, stream), count);
+    CountPair counts;
+    for (Counts& side : counts)
+      side = Counts::with_room(problem.points.size(), problem.total, count).value();
+    for (Index b = 0; b < count; ++b)
+      ASSERT_TRUE(counts[0].set(b, problem.r.col(b)) && counts[1].set(b, problem.s.col(b)));
+    const Line line(problem.positions(), Vector::Ones(1));
+    const Index b = below(count, stream);
+    const double expected = problem.least_cost(b) / std::pow(Problem::span, problem.p);
+    on_every_target([&] {
+      std::vector<PowerSum> sums(count);
+      ObservationBatch(counts).add_costs({&line, 1}, problem.p, sums);
+      EXPECT_NEAR(sums[b].sum, expected, 1e-11 * expected);
+    });
   });
-  for_all(30, [](Stream& stream) { check_derivatives(stream, 300, 40); });
+}
+
+TEST(Line, SortingAndPlansEqualTheLinearProgramme) {
+  for_all(200, [](Stream& stream) {
+    const Problem problem(stream, 1 + below(40, stream), 1);
+    // Counts are known by a point with one observation. Alone, such points have a fixed plan.
+    std::array<Vector, 2> counts{problem.r, problem.s};
+    for (Vector& side : counts) {
+      side[0] = 1;
+      if (problem.total % 3 == 0) side = side.cwiseMin(1);
+    }
+    const auto& [r, s] = counts;
+    const double expected =
+        lp_cost(r * s.sum(), s * r.sum(), line_costs(problem.points, problem.p)) /
+        (r.sum() * s.sum() * std::pow(Problem::span, problem.p));
+    const Observations observations =
+        Observations::of(normalized(r), normalized(s), problem.p).value();
+    on_every_target([&] {
+      EXPECT_NEAR(observations.cost(problem.positions()), expected, 1e-11 * expected);
+      LinePlan plan(normalized(r), normalized(s), problem.p);
+      EXPECT_NEAR(std::pow(plan.solve(problem.positions()), problem.p), expected, 1e-11 * expected);
+    });
+  });
+}
+
+TEST(Line, AGapBetweenLevelsIsNoTieHoweverTheDirectionPoints) {
+  // The first levels are 1e-12 apart, and the direction closes that gap.
+  const Batch r = vec({0.5, 0.5, 0, 0});
+  const Batch s = vec({0, 0, 0.5 + 1e-12, 0.5 - 1e-12});
+  const Batch g = vec({1, -1, 0, 0});
+  const Batch h = Batch::Zero(4, 1);
+  Line line(vec({0, 0.25, 0.5, 1}), Vector::Ones(1));
+  LineProblems::prepare(line, 2);
+  for (const LineSolver solver : {LineSolver::band, LineSolver::walk, LineSolver::merge}) {
+    on_every_target([&] {
+      PowerSum slope;
+      LineProblems(solver, 2, r, s, g, h).solve({&line, 1}, {&slope, 1});
+      EXPECT_NEAR(slope.sum, 0.5 * 0.5 - 0.25 * 0.25, 1e-15) << static_cast<int>(solver);
+    });
+  }
+}
+
+TEST(Line, AResampleThatKeepsAnOutlierOwesItNoSlope) {
+  Stream stream(Key(1, "outlier"), 0);
+  Vector points = normal_matrix(70, 1, stream);
+  Vector r = Vector::Zero(70);
+  r.head(35).setOnes();
+  Vector s = Vector::Ones(70) - r;
+  Vector far_r = r;
+  far_r.segment(1, 34) = random_counts(34, 34, stream);
+  const Resamples resamples{1, {35, 35}, [&](Index, auto x, auto y) {
+                              x = far_r;
+                              y = s;
+                            }};
+  for (const double p : {2.0, 40.0}) {
+    const auto slopes = [&](double outlier) {
+      points[0] = outlier;
+      return prepare_distance(points, {.p = p})->end_derivatives(r / 35, s / 35, resamples);
+    };
+    on_every_target([&] { EXPECT_TRUE(slopes(1e6).isApprox(slopes(10), 1e-8)) << p; });
+  }
 }
 
 TEST(Line, RealOrdersEqualTheSortedMatching) {

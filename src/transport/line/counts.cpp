@@ -3,24 +3,21 @@
 #include <cmath>
 
 #include "core/memory.hpp"
+#include "transport/line/choice.hpp"
 
 namespace pwinfer {
 
 std::optional<Counts> Counts::with_room(Index points, Index total, Index samples) {
-  // Ranks are found in doubles, which are sure to round the right way up to this total.
-  constexpr Index max_total = Index{1} << 25;
-  if (total > std::min(4 * points, max_total)) return std::nullopt;
+  if (!ranks_suit(points, total)) return std::nullopt;
   Counts counts{Bytes(points, samples), total};
   prepare_pages(counts.values.data(), counts.values.size());
   return counts;
 }
 
-std::optional<Counts> Counts::of(const Vector& mass, Index total) {
-  if (total == 0) {
-    // Adding 1 to the empty cells skips them with no branch.
-    const double least = (mass.array() + (1 - mass.array() * 1e300).max(0)).minCoeff();
-    total = std::llround(1 / std::max(least, 1e-15));
-  }
+std::optional<Counts> Counts::of(const Vector& mass) {
+  // Adding 1 to the empty cells skips them with no branch.
+  const double least = (mass.array() + (1 - mass.array() * 1e300).max(0)).minCoeff();
+  const Index total = std::llround(1 / std::max(least, 1e-15));
   std::optional<Counts> counts = with_room(mass.size(), total, 1);
   return counts && counts->set(0, mass, static_cast<double>(total)) ? counts : std::nullopt;
 }

@@ -15,8 +15,8 @@ struct Counts {
   /// Room for that many samples. Nothing if observations far outnumber the points.
   static std::optional<Counts> with_room(Index points, Index total, Index samples);
 
-  /// One sample, unless some mass is no small multiple of 1 / total. By default that is the least.
-  static std::optional<Counts> of(const Vector& mass, Index total = 0);
+  /// One sample, unless some mass is no small multiple of the least.
+  static std::optional<Counts> of(const Vector& mass);
 
   /// Stores `scale` times the weights, unless they are not small counts with the right total.
   [[nodiscard]] bool set(Index column, const Vector& weights, double scale = 1);

@@ -14,10 +14,9 @@ Line::Line(const Eigen::Ref<const Matrix>& projections, Vector direction_weights
 }
 
 void Line::select(const std::vector<char>& is_used, UsedPoints& support) const {
-  support.points.resize(size());
-  if (support.positions.rows() != size() + 8 || support.positions.cols() != weights.size()) {
-    support.positions.setZero(size() + 8, weights.size());
-  }
+  constexpr Index padding = UsedPoints::padding;
+  support.points.resize(size() + padding);
+  support.positions.resize(size() + padding, weights.size());
   Index kept = 0;
   for (Index q = 0; q < weights.size(); ++q) {
     kept = 0;
@@ -26,8 +25,10 @@ void Line::select(const std::vector<char>& is_used, UsedPoints& support) const {
       support.positions(kept, q) = positions(i, q);
       kept += is_used[order[i]];
     }
+    support.positions.col(q).segment(kept, padding).setConstant(support.positions(kept - 1, q));
   }
-  support.points.resize(kept);
+  std::fill_n(support.points.begin() + kept, padding, support.points[kept - 1]);
+  support.size = kept;
 }
 
 }  // namespace pwinfer

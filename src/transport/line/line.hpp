@@ -8,9 +8,14 @@
 
 namespace pwinfer {
 
-/// The points that one side may use, in order. `positions` has a column for each direction, and
-/// a vector of finite padding.
+/// Above this order, costs can underflow unless each solve finds its own unit.
+constexpr double max_plain_order = 16;
+
+/// The points that one side may use, in order. `positions` has a column for each direction.
 struct UsedPoints {
+  static constexpr Index padding = 64;  ///< copies of the last point, for vectors and prefetches
+
+  Index size = 0;
   Order points;
   Matrix positions;
 };

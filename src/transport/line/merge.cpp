@@ -1,8 +1,11 @@
+// Merges two staircases, with neighbouring steps in the SIMD lanes.
+#include "transport/line/merge.hpp"
+
 #include <algorithm>
+#include <bit>
 
-#include <cstring>
-
-#include "transport/line/solvers.hpp"
+#include "core/watch.hpp"
+#include "transport/ties.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/line/merge.cpp"
@@ -14,104 +17,110 @@ HWY_BEFORE_NAMESPACE();
 namespace pwinfer::HWY_NAMESPACE {
 namespace {
 
-constexpr hn::RebindToSigned<Tag> index_tag;
+constexpr Index padding = 8;
 
-// Non-negative doubles order as their bits do, and integers compare with far less latency.
-HWY_INLINE std::int64_t bits_of(const double* number) {
-  std::int64_t bits = 0;
-  std::memcpy(&bits, number, sizeof bits);
-  return bits;
-}
+using Rows = std::array<double*, 2>;  // an array for each side
 
-// A quantile function: it takes the value position[i] up to level[i], which moves at the rate
-// change[i]. The arrays have an entry before the first and a vector of padding after the last.
+// A quantile function: it takes the value position[i] up to level[i].
 struct Staircase {
+  [[nodiscard]] double top() const { return level[size - 1]; }
+
+  // Sets the level before the first step, and that of the last step and the padding.
+  void close(double bottom, double ceiling) const {
+    level[-1] = bottom;
+    std::fill_n(level + size - 1, padding, ceiling);
+  }
+
   double* level;
-  double* change;
-  double* position;
+  const double* position;
   Index size;
 };
 
-template <bool Derivative>
-Staircase climb(const Marginal& side, Index column, Buffer& buffer) {
-  const std::span points(side.support.points);
-  const double* positions = side.support.positions.col(column).data();
-  const Index stride = (std::ssize(points) / 8 + 4) * 8;
-  double* start = room_for(buffer, 3 * stride) + 8;
-  Staircase stairs{start, start + stride, start + 2 * stride, 0};
-  double level = 0;
-  double change = 0;
-  Index size = 0;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (points.size() > 8192) {
-      const Index ahead = points[std::min(i + 48, points.size() - 1)];
-      __builtin_prefetch(side.mass + ahead);
-      if constexpr (Derivative) __builtin_prefetch(side.direction + ahead);
+using Staircases = std::array<Staircase, 2>;
+
+// Given room for their `positions`, it keeps only the points with mass.
+Staircases climb(const MergeBatch::Pair& weights, const std::array<UsedPoints, 2>& supports,
+                 Index column, Rows levels, Rows positions = {}) {
+  Staircases stairs;
+  for (int side = 0; side < 2; ++side) {
+    const double* along = supports[side].positions.col(column).data();
+    double* packed = positions[side];
+    const auto weight = [&](Index i) { return weights[side][supports[side].points[i]]; };
+    double level = 0;
+    Index size = packed == nullptr ? supports[side].size : 0;
+    // Adding two at a time halves the chain of dependent sums.
+    for (Index i = 0; packed == nullptr && i < size; i += 2) {
+      const std::array two{weight(i), weight(i + 1)};
+      levels[side][i] = level + two[0];
+      levels[side][i + 1] = level += two[0] + two[1];
     }
-    const double* mass = side.mass + points[i];
-    if constexpr (Derivative) stairs.change[size] = change += side.direction[points[i]];
-    stairs.level[size] = level += *mass;
-    stairs.position[size] = positions[i];
-    size += static_cast<Index>(bits_of(mass) > 0);
+    for (Index i = 0; packed != nullptr && i < supports[side].size; ++i) {
+      packed[size] = along[i];
+      levels[side][size] = level += weight(i);
+      size += static_cast<Index>(std::bit_cast<Index>(weight(i)) > 0);
+    }
+    stairs[side] = {levels[side], packed == nullptr ? along : packed, size};
   }
-  stairs.size = size;
   return stairs;
 }
 
-// Both staircases end at the same level, whatever rounding did to their sums.
-void finish(const Staircase& stairs, double top) {
-  const Index last = stairs.size - 1;
-  stairs.level[-1] = 0;
-  store(splat(top), stairs.level + last);
-  store(splat(0), stairs.change + last);
-  store(splat(stairs.position[last]), stairs.position + last + 1);
+template <class Indices>
+HWY_INLINE Vec pick(const double* window, Indices indices) {
+  return hn::TableLookupLanes(load(window), hn::IndicesFromVec(tag, indices));
 }
 
-// Adds the steps of `own` from i that fall among the steps of `other` from j. Each lane finds its
-// partner by a binary search inside a register. On a tie the first staircase steps first.
-template <bool Derivative, bool First, class Terms>
-HWY_INLINE void add_steps(const Staircase& own, Index i, const Staircase& other, Index j,
-                          Vec tolerance, Terms& terms) {
-  const Vec level = load(own.level + i);
-  const auto is_above = [&](Vec probe) {
-    return First ? hn::Gt(level, probe) : hn::Ge(level, probe);
-  };
-  const Mask inside =
-      hn::AndNot(is_above(splat(other.level[j + lanes - 1])), is_above(splat(other.level[j - 1])));
-  auto rank = hn::Zero(index_tag);
-  const auto partner = [&](const double* window) {
-    return hn::TableLookupLanes(load(window), hn::IndicesFromVec(tag, rank));
-  };
-  for (Index half = lanes / 2; half > 0; half /= 2) {
-    const double* probes = other.level + j + half - 1;
-    const Mask beyond = is_above(half == lanes / 2 ? splat(*probes) : partner(probes));
-    rank = hn::IfThenElse(hn::RebindMask(index_tag, beyond),
-                          hn::Add(rank, hn::Set(index_tag, half)), rank);
-  }
-  const Vec target = partner(other.position + j);
-  const Vec length = hn::Sub(load(own.position + i), target);
-  if constexpr (Derivative) {
-    terms.add_difference(hn::IfThenElseZero(inside, load(own.change + i)), length,
-                         hn::Sub(load(own.position + i + 1), target));
-  } else {
-    const Vec shared = hn::Sub(level, partner(other.level + j - 1));
-    const Vec mass = hn::Min(shared, hn::Sub(level, load(own.level + i - 1)));
-    terms.add(hn::IfThenElseZero(hn::And(inside, hn::Gt(shared, tolerance)), mass), length);
-  }
+// Non-negative doubles order as their bits do, and integers compare with far less latency. The
+// reads are volatile, or else the compiler would fetch them from floating-point registers.
+HWY_INLINE bool is_higher(const double* level, const double* other) {
+  using Bits [[gnu::may_alias]] = const volatile std::int64_t;
+  return *reinterpret_cast<Bits*>(level) > *reinterpret_cast<Bits*>(other);
 }
 
-template <bool Derivative, class Terms>
-double merge_steps(Staircase a, Staircase b, Vec tolerance, Terms terms) {
-  Terms more = terms;
-  for (Index i = 0, j = 0; i < a.size;) {
-    add_steps<Derivative, true>(a, i, b, j, tolerance, terms);
-    add_steps<Derivative, false>(b, j, a, i, tolerance, more);
-    const auto after =
-        static_cast<Index>(bits_of(a.level + i + lanes - 1) > bits_of(b.level + j + lanes - 1));
+// Search k takes the vector of side k from step `starts[k]`, and places it in that of side k ^ 1.
+constexpr Index searches = 2;
+using Starts = std::array<Index, searches>;
+
+template <class Body>
+HWY_INLINE void for_searches(Body body) {
+#pragma GCC unroll searches
+  for (Index k = 0; k < searches; ++k) body(k);
+}
+
+// Visits each two vectors of steps that overlap.
+// `is_after(i, j)` orders a step of the first side and one of the second.
+template <class IsAfter, class Visit>
+HWY_INLINE void for_overlaps(Index first_size, IsAfter is_after, Visit visit) {
+  for (Index i = 0, j = 0; i < first_size;) {
+    visit(Starts{i, j});
+    const auto after = static_cast<Index>(is_after(i + lanes - 1, j + lanes - 1));
     j += after * lanes;
     i += lanes - after * lanes;
   }
-  return terms.joined(more);
+}
+
+// Binary searches inside registers, for each lane's first step that it does not come after.
+// `is_after(k, read)` sees the probed steps of an array through `read`.
+template <class IsAfter>
+HWY_INLINE auto search(IsAfter is_after) {
+  constexpr hn::RebindToSigned<Tag> index_tag;
+  std::array<hn::Vec<decltype(index_tag)>, searches> ranks;
+  ranks.fill(hn::Zero(index_tag));
+#pragma GCC unroll 3
+  for (Index half = lanes / 2; half > 0; half /= 2) {
+    for_searches([&](Index k) {
+      const Mask beyond = is_after(k, [&](const double* steps) {
+        return half == lanes / 2 ? splat(steps[half - 1]) : pick(steps + half - 1, ranks[k]);
+      });
+      ranks[k] = hn::IfThenElse(hn::RebindMask(index_tag, beyond),
+                                hn::Add(ranks[k], hn::Set(index_tag, half)), ranks[k]);
+    });
+  }
+  return ranks;
+}
+
+// Where all else is equal, the first side steps first.
+HWY_INLINE Mask exceeds(Index k, Vec own, Vec other) {
+  return k % 2 == 0 ? hn::Gt(own, other) : hn::Ge(own, other);
 }
 
 template <class Power>
@@ -121,9 +130,6 @@ struct CostTerms {
   HWY_INLINE void add(Vec mass, Vec length) { sum = hn::MulAdd(mass, power(length), sum); }
   HWY_INLINE void add_difference(Vec mass, Vec length, Vec other) {
     sum = hn::MulAdd(mass, hn::Sub(power(length), power(other)), sum);
-  }
-  [[nodiscard]] HWY_INLINE double joined(const CostTerms& more) const {
-    return sum_of(hn::Add(sum, more.sum));
   }
 };
 
@@ -135,34 +141,184 @@ struct LongestMove {
   HWY_INLINE void add_difference(Vec mass, Vec length, Vec other) {
     add(mass, hn::Max(hn::Abs(length), hn::Abs(other)));
   }
-  [[nodiscard]] HWY_INLINE double joined(const LongestMove& more) const {
-    return max_of(hn::Max(longest, more.longest));
-  }
 };
 
-template <bool Derivative>
-PowerSum merge_sides(const Marginal& r, const Marginal& s, Index column, double p,
-                     double tolerance) {
-  thread_local std::array<Buffer, 2> buffers;
-  const Staircase a = climb<Derivative>(r, column, buffers[0]);
-  const Staircase b = climb<Derivative>(s, column, buffers[1]);
-  const double top = std::max(a.level[a.size - 1], b.level[b.size - 1]);
-  finish(a, top);
-  finish(b, top);
-  const auto total = [&](auto power) {
-    return merge_steps<Derivative>(a, b, splat(tolerance),
-                                   CostTerms<decltype(power)>{power, splat(0)});
+// The sums of the terms that `add` puts into two accumulators.
+template <class Add>
+HWY_FLATTEN std::array<PowerSum, 2> sum_terms(double p, Add add) {
+  std::array<PowerSum, 2> sums;
+  const auto sum_with = [&](auto first, auto second) {
+    using Terms = CostTerms<decltype(first)>;
+    std::array terms{Terms{first, splat(0)}, Terms{second, splat(0)}};
+    add(terms);
+    for (int i = 0; i < 2; ++i) sums[i].sum = sum_of(terms[i].sum);
   };
-  if (p <= max_plain_order) return {with_power(p, total)};
-  const double unit = merge_steps<Derivative>(a, b, splat(tolerance), LongestMove{splat(0)});
-  return unit > 1e-300 ? PowerSum{total(RealPower{p, unit}), unit} : PowerSum{};
+  if (p <= max_plain_order) {
+    with_power(p, [&](auto power) { sum_with(power, power); });
+  } else {
+    std::array moves{LongestMove{splat(0)}, LongestMove{splat(0)}};
+    add(moves);
+    for (int i = 0; i < 2; ++i) sums[i].unit = std::max(max_of(moves[i].longest), 1e-300);
+    sum_with(RealPower{p, sums[0].unit}, RealPower{p, sums[1].unit});
+  }
+  return sums;
+}
+
+// Each step ends a move, which began at the step before it on either side.
+PowerSum cost(Staircases stairs, double p, double tolerance) {
+  // Both end at the same level, whatever rounding did to their sums.
+  const double top = std::max(stairs[0].top(), stairs[1].top());
+  for (const Staircase& side : stairs) side.close(0, top);
+  auto sides = sum_terms(p, [stairs, tolerance](auto& terms) {
+    const auto is_after = [&](Index i, Index j) {
+      return is_higher(stairs[0].level + i, stairs[1].level + j);
+    };
+    for_overlaps(stairs[0].size, is_after, [&](const Starts& starts) {
+      const auto levels = [&](Index k) { return stairs[k % 2].level + starts[k]; };
+      const auto positions = [&](Index k) { return stairs[k % 2].position + starts[k]; };
+      const auto ranks = search(
+          [&](Index k, auto read) { return exceeds(k, load(levels(k)), read(levels(k ^ 1))); });
+      for_searches([&](Index k) {
+        const Vec level = load(levels(k));
+        const Vec shared = hn::Sub(level, pick(levels(k ^ 1) - 1, ranks[k]));
+        // Steps before the other vector share nothing with it.
+        const Mask moves = hn::AndNot(exceeds(k, level, splat(levels(k ^ 1)[lanes - 1])),
+                                      hn::Gt(shared, splat(tolerance)));
+        const Vec mass = hn::Min(shared, hn::Sub(level, load(levels(k) - 1)));
+        terms[k % 2].add(hn::IfThenElseZero(moves, mass),
+                         hn::Sub(load(positions(k)), pick(positions(k ^ 1), ranks[k])));
+      });
+    });
+  });
+  sides[0].add(sides[1], p);
+  return sides[0];
+}
+
+// For each step, the position on the other side that has its level. Of two tied steps, that with
+// the lower tiebreak comes first. Tiebreaks are equal from the last steps on.
+HWY_FLATTEN HWY_NOINLINE void find_partners(Staircases stairs, Rows tiebreaks, double tolerance,
+                                            Rows partners) {
+  for (const Staircase& side : stairs) side.close(-1, 2);  // which tie with no level
+  const auto is_after = [&](Index i, Index j) {
+    // A branch for ties keeps their test off the path from one overlap to the next.
+    const double lead = stairs[0].level[i] - stairs[1].level[j];
+    if (HWY_LIKELY(std::abs(lead) > tolerance))
+      return is_higher(stairs[0].level + i, stairs[1].level + j);
+    return lead > (tiebreaks[0][i] > tiebreaks[1][j] ? -tolerance : tolerance);
+  };
+  std::array found{splat(0), splat(0)};
+  for_overlaps(stairs[0].size, is_after, [&](const Starts& starts) {
+    const auto levels = [&](Index k) { return stairs[k % 2].level + starts[k]; };
+    const auto keys = [&](Index k) { return tiebreaks[k % 2] + starts[k]; };
+    const auto are_after = [&](Index k, auto read) {
+      const Mask after_ties = exceeds(k, load(keys(k)), read(keys(k ^ 1)));
+      return exceeds(k, hn::Sub(load(levels(k)), read(levels(k ^ 1))),
+                     hn::IfThenElse(after_ties, splat(-tolerance), splat(tolerance)));
+    };
+    const auto ranks = search(are_after);
+    for_searches([&](Index k) {
+      // Steps before the other vector keep what an earlier overlap found.
+      const Mask reach = are_after(k, [](const double* steps) { return splat(steps[-1]); });
+      const double* positions = stairs[1 - k % 2].position + starts[k ^ 1];
+      found[k % 2] = hn::IfThenElse(reach, pick(positions, ranks[k]), found[k % 2]);
+      store(found[k % 2], partners[k % 2] + starts[k]);
+    });
+  });
+}
+
+// Mass that crosses the gap after a point keeps its partner. `crossing` is the rate at which the
+// levels of a vector of points rise.
+template <class Terms>
+HWY_INLINE void add_crossings(const double* position, Vec crossing, Vec partner, double tolerance,
+                              Terms& terms) {
+  terms.add_difference(hn::IfThenElseZero(hn::Gt(hn::Abs(crossing), splat(tolerance)), crossing),
+                       hn::Sub(load(position), partner), hn::Sub(load(position + 1), partner));
+}
+
+Rows levels_of(const Staircases& stairs) { return {stairs[0].level, stairs[1].level}; }
+
+// The derivative when the levels rise at the rate of those of `direction`.
+PowerSum slope(const Staircases& stairs, const Staircases& direction, double p, double tolerance,
+               Rows partners) {
+  for (const Staircase& side : direction) side.close(0, 0);
+  const Rows changes = levels_of(direction);
+  find_partners(stairs, changes, tolerance, partners);
+  return sum_terms(p, [=](auto& terms) {
+    for (int side = 0; side < 2; ++side) {
+      for (Index i = 0; i < stairs[side].size; i += lanes) {
+        add_crossings(stairs[side].position + i, load(changes[side] + i), load(partners[side] + i),
+                      tolerance, terms[0]);
+      }
+    }
+  })[0];
+}
+
+// The start of many segments. Its ties leave each step a range of partners.
+struct Start {
+  // One side steps first in every tie, and then the other.
+  Start(const Staircases& stairs, double tolerance, Rows spare, Rows low, Rows high)
+      : levels(levels_of(stairs)), lowest(low), highest(high) {
+    for (int side = 0; side < 2; ++side) std::fill_n(spare[side], stairs[side].size + padding, 0);
+    find_partners(stairs, spare, tolerance, {lowest[0], highest[1]});
+    find_partners({stairs[1], stairs[0]}, {spare[1], spare[0]}, tolerance, {lowest[1], highest[0]});
+  }
+
+  Rows levels;
+  Rows lowest;
+  Rows highest;
+};
+
+// Each end of a segment breaks the other's ties, so one merge serves both.
+std::array<PowerSum, 2> end_slopes(const Start& start, const Staircases& end, double p,
+                                   double tolerance, Rows partners) {
+  find_partners(end, start.levels, tolerance, partners);
+  return sum_terms(p, [=](auto& terms) {
+    for (int side = 0; side < 2; ++side) {
+      for (Index i = 0; i < end[side].size; i += lanes) {
+        const Vec crossing = hn::Sub(load(end[side].level + i), load(start.levels[side] + i));
+        const Vec at_end = load(partners[side] + i);
+        const Vec at_start =
+            hn::Clamp(at_end, load(start.lowest[side] + i), load(start.highest[side] + i));
+        add_crossings(end[side].position + i, crossing, at_start, tolerance, terms[0]);
+        add_crossings(end[side].position + i, crossing, at_end, tolerance, terms[1]);
+      }
+    }
+  });
 }
 
 }  // namespace
 
-PowerSum merge(const Marginal& r, const Marginal& s, Index column, double p, double tolerance) {
-  return r.direction == nullptr ? merge_sides<false>(r, s, column, p, tolerance)
-                                : merge_sides<true>(r, s, column, p, tolerance);
+void merge_direction(const MergeBatch& batch, const std::array<UsedPoints, 2>& supports,
+                     Index column, double weight, double p, std::span<PowerSum> sums) {
+  thread_local Buffer buffer;
+  const Index stride = (std::max(supports[0].size, supports[1].size) + padding) / 8 * 8 + 16;
+  double* first = room_for(buffer, (batch.start ? 10 : 6) * stride) + 8;
+  const auto rows = [&](Index i) {
+    return Rows{first + 2 * i * stride, first + (2 * i + 1) * stride};
+  };
+  const auto stairs = [&](const MergeBatch::Pair& pair, Index i, Rows positions = {}) {
+    return climb(pair, supports, column, rows(i), positions);
+  };
+  const double tolerance = tie_tolerance(std::ssize(batch.is_used[0]));
+  std::optional<Start> start;
+  if (batch.start) start.emplace(stairs(*batch.start, 2), tolerance, rows(1), rows(3), rows(4));
+
+  auto sum = sums.begin();
+  const auto add = [&](PowerSum result, double length = 1) {
+    (sum++)->add({result.sum * weight * length, result.unit}, p);
+  };
+  for (std::size_t i = 0; i < batch.masses.size(); ++i) {
+    heartbeat();
+    const MergeBatch::Pair& pair = batch.masses[i];
+    if (start) {
+      std::ranges::for_each(end_slopes(*start, stairs(pair, 0), p, tolerance, rows(1)), add);
+    } else if (batch.directions.empty()) {
+      add(cost(stairs(pair, 0, rows(1)), p, tolerance));
+    } else {
+      add(slope(stairs(pair, 0), stairs(batch.directions[i], 2), p, tolerance, rows(1)),
+          batch.lengths[i]);
+    }
+  }
 }
 
 }  // namespace pwinfer::HWY_NAMESPACE
@@ -171,11 +327,40 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pwinfer {
 
-HWY_EXPORT(merge);
+HWY_EXPORT(merge_direction);
 
-PowerSum solve_merge(const Marginal& r, const Marginal& s, Index column, double p,
-                     double tolerance) {
-  return HWY_DYNAMIC_DISPATCH(merge)(r, s, column, p, tolerance);
+namespace {
+
+MergeBatch::Pair marked(MergeBatch::Pair pair, std::array<std::vector<char>, 2>& is_used) {
+  for (int side = 0; side < 2; ++side) {
+    is_used[side].resize(pair[side].size());
+    for (Index i = 0; i < pair[side].size(); ++i)
+      is_used[side][i] |= static_cast<char>(pair[side][i] != 0);
+  }
+  return pair;
+}
+
+}  // namespace
+
+void MergeBatch::add_masses(Vector r, Vector s) {
+  masses.push_back(marked({std::move(r), std::move(s)}, is_used));
+}
+
+void MergeBatch::add_directions(const Vector& g, const Vector& h) {
+  // At length 1, a direction's sums round no more than those of probabilities.
+  lengths.push_back(std::max(g.lpNorm<1>() + h.lpNorm<1>(), 1e-300));
+  directions.push_back(marked({g / lengths.back(), h / lengths.back()}, is_used));
+}
+
+void MergeBatch::start_from(const Vector& r, const Vector& s) { start = marked({r, s}, is_used); }
+
+void MergeBatch::solve(std::span<const Line> lines, double p, std::span<PowerSum> sums) const {
+  std::array<UsedPoints, 2> supports;
+  for (const Line& line : lines) {
+    for (int side = 0; side < 2; ++side) line.select(is_used[side], supports[side]);
+    for (Index q = 0; q < line.weights.size(); ++q)
+      HWY_DYNAMIC_DISPATCH(merge_direction)(*this, supports, q, line.weights[q], p, sums);
+  }
 }
 
 }  // namespace pwinfer

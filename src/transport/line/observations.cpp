@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "core/watch.hpp"
-#include "transport/line/solvers.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/line/observations.cpp"
@@ -171,7 +170,6 @@ struct SlotLine {
 }  // namespace
 
 std::optional<Observations> Observations::of(const Vector& r, const Vector& s, double p) {
-  if (p > max_plain_order) return std::nullopt;
   Observations observations{{}, p};
   for (int side = 0; side < 2; ++side) {
     const std::optional<Counts> counts = Counts::of(side == 0 ? r : s);

@@ -9,7 +9,7 @@ namespace pwinfer {
 /// One pair. Its cost needs only the sorted positions, and not the order of the points.
 class Observations {
  public:
-  /// Nothing unless both sides are Counts, and the order is a plain one.
+  /// Nothing unless both sides are Counts.
   static std::optional<Observations> of(const Vector& r, const Vector& s, double p);
 
   [[nodiscard]] double cost(const Eigen::Ref<const Vector>& projections) const;

@@ -4,7 +4,6 @@
 
 #include "core/power_sum.hpp"
 #include "core/support.hpp"
-#include "transport/line/observations.hpp"
 #include "transport/ties.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -56,23 +55,17 @@ std::int64_t fixed_point(double mass) { return static_cast<std::int64_t>(mass * 
 
 }  // namespace
 
-LinePlan::LinePlan(const Vector& r, const Vector& s, double p) : p_(p) {
-  std::optional<Observations> observations = Observations::of(r, s, 1);
-  std::array<Order, 2> points{occupied(r), occupied(s)};
-  // Sorting more entries soon costs more than merging.
-  is_by_rank_ =
-      observations && 3 * (observations->points[0].size() + observations->points[1].size()) <=
-                          5 * (points[0].size() + points[1].size());
-  if (is_by_rank_) points = std::move(observations->points);
-  const std::size_t most = points[0].size() + points[1].size();
-  tolerance_ = fixed_point(tie_tolerance(std::max<Index>(r.size(), static_cast<Index>(most))));
+LinePlan::LinePlan(const Vector& r, const Vector& s, double p)
+    : p_(p), tolerance_(fixed_point(tie_tolerance(r.size()))) {
+  sides_[0].points = occupied(r);
+  sides_[1].points = occupied(s);
+  const auto most = std::ssize(sides_[0].points) + std::ssize(sides_[1].points);
   for (int i = 0; i < 2; ++i) {
     Side& side = sides_[i];
-    side.points = std::move(points[i]);
     const Index size = std::ssize(side.points);
-    side.masses.assign(size, fixed_point(1 / static_cast<double>(size)));
-    for (Index j = 0; j < size && !is_by_rank_; ++j)
-      side.masses[j] = fixed_point((i == 0 ? r : s)[side.points[j]]);
+    side.masses.resize(size);
+    for (Index j = 0; j < size; ++j) side.masses[j] = fixed_point((i == 0 ? r : s)[side.points[j]]);
+    has_fixed_moves_ &= std::ranges::count(side.masses, side.masses[0]) == size;
     side.order.resize(size);
     std::iota(side.order.begin(), side.order.end(), 0);
     side.positions.resize(size);
@@ -82,7 +75,7 @@ LinePlan::LinePlan(const Vector& r, const Vector& s, double p) : p_(p) {
   }
   room_for(masses_, most + 8);
   room_for(pulls_, most + 8);
-  if (is_by_rank_) merge();
+  if (has_fixed_moves_) merge();
 }
 
 // Tied sums advance together, so that rounding moves no sliver of mass.
@@ -113,7 +106,7 @@ double LinePlan::solve(const Eigen::Ref<const Vector>& positions) {
     for (Index i = 0; i < side.positions.size(); ++i) side.positions[i] = positions[side.points[i]];
     side.order = sort_order(span_of(side.positions), span_of(side.sorted), std::move(side.order));
   }
-  if (!is_by_rank_) merge();
+  if (!has_fixed_moves_) merge();
   return value();
 }
 

@@ -20,7 +20,7 @@ class LinePlan {
   void add_gradient(Eigen::Ref<Vector> gradient);
 
  private:
-  // The points with mass, or one entry for each observation.
+  // The points with mass.
   struct Side {
     Order points;
     std::vector<std::int64_t> masses;  // in fixed point, whose sums are exact and compare fast
@@ -35,7 +35,7 @@ class LinePlan {
 
   double p_;
   std::int64_t tolerance_;
-  bool is_by_rank_ = false;  // whether all masses of a side are equal, so the moves never change
+  bool has_fixed_moves_ = true;  // whether each side's masses are equal, so no order changes them
   std::array<Side, 2> sides_;
   Index moves_ = 0;
   std::array<Order, 2> ranks_;  // of each move's ends

@@ -1,15 +1,10 @@
-// LineProblems' solvers for any masses. F and G are the cumulative sums of r and s along
-// the line, and dF and dG those of the direction (g, h). Sums within `tolerance` count as tied:
-// otherwise rounding would carry a sliver of mass across a gap, whose cost may be huge.
+// The solvers whose SIMD lanes take replications. F and G are the cumulative sums of r and s along
+// the line, and dF and dG those of the direction (g, h).
 #pragma once
 
 #include "transport/line/line.hpp"
-#include "transport/ties.hpp"
 
 namespace pwinfer {
-
-/// Above this order, costs can underflow unless each solve finds its own unit.
-constexpr double max_plain_order = 16;
 
 /// A tile holds this many replications side by side for each point in turn.
 constexpr Index tile_width = 32;
@@ -28,18 +23,6 @@ struct Tile {
 /// SIMD lanes take replications, and never need different addresses.
 Buffer band_table(const Line& line, double p);
 void solve_band(const Line& line, double p, double tolerance, const Tile& tile, double* sums);
-
-/// One side of one problem. `direction` is null for costs. A derivative is that of the plan for
-/// `mass`, which must already have taken a short step along the direction to break its ties.
-struct Marginal {
-  const UsedPoints& support;
-  const double* mass;
-  const double* direction;
-};
-
-/// Merges F and G in linear time. SIMD lanes take neighbouring points.
-PowerSum solve_merge(const Marginal& r, const Marginal& s, Index column, double p,
-                     double tolerance);
 
 /// The derivative at one (r, s) is linear in dF and dG, plus a hinge for each tie between F and G.
 /// A walk lists those terms once, for all directions that fill no empty cell.
