@@ -129,40 +129,4 @@ Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& com
   }
 }
 
-Matrix replicate(const Blocks& blocks, const Execution& given, const BlockFunction& compute) {
-  const WatchedExecution execution(given);
-  const Ranks& ranks = *execution.ranks;
-  const Index total = blocks.count();
-  const Index turns = ceil_div(total, ranks.size());
-
-  Matrix mine(turns * blocks.size, blocks.outputs);
-  std::atomic<Index> done = 0;
-  const int caller = omp_get_thread_num();
-  const auto take_turn = [&](Index turn) {
-    const Index block = turn * ranks.size() + ranks.rank();
-    if (block < total) {
-      mine.middleRows(turn * blocks.size, blocks.rows_of(block)) =
-          compute_block(blocks, block, compute);
-    }
-    const double fraction = static_cast<double>(++done) / static_cast<double>(turns);
-    if (omp_get_thread_num() == caller) execution.progress(fraction);
-  };
-  ranks.together([&] {
-    if (blocks.small && turns >= 2 * Index{threads()}) {
-      parallel_for(turns, take_turn);
-    } else {
-      for (Index turn = 0; turn < turns; ++turn) take_turn(turn);
-    }
-  });
-
-  const Matrix all = ranks.gather(std::move(mine));
-  Matrix result(blocks.replications, blocks.outputs);
-  for (Index block = 0; block < total; ++block) {
-    result.middleRows(block * blocks.size, blocks.rows_of(block)) =
-        all.block(block / ranks.size() * blocks.size, block % ranks.size() * blocks.outputs,
-                  blocks.rows_of(block), blocks.outputs);
-  }
-  return result;
-}
-
 }  // namespace pwinfer

@@ -40,8 +40,4 @@ using BlockFunction = std::function<Matrix(Index first, Index count)>;
 /// One block. A SolverError gains the number of its replication.
 Matrix compute_block(const Blocks& blocks, Index block, const BlockFunction& compute);
 
-/// All replications, on every rank. Ranks take blocks in turn. Threads take whole blocks when
-/// those are small and many, and otherwise share the loops inside each.
-Matrix replicate(const Blocks& blocks, const Execution& given, const BlockFunction& compute);
-
 }  // namespace pwinfer

@@ -6,7 +6,6 @@
 #include "distance/frame_search.hpp"
 #include "distance/in_place.hpp"
 #include "distance/integral.hpp"
-#include "distance/wasserstein.hpp"
 #include "pwinfer/names.hpp"
 
 namespace pwinfer {

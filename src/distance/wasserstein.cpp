@@ -1,6 +1,5 @@
-#include "distance/wasserstein.hpp"
-
 #include "distance/frame_cost.hpp"
+#include "distance/in_place.hpp"
 #include "transport/exact/problems.hpp"
 
 namespace pwinfer {

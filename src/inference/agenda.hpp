@@ -22,8 +22,16 @@ class Agenda {
 
   void run(const Execution& execution);
 
+  /// Adds the last draws, runs, and returns them.
+  Vector run(Index count, const Execution& execution, BlockFunction compute) {
+    const Matrix& draws = add(count, std::move(compute));
+    run(execution);
+    return draws;
+  }
+
  private:
   struct Entry {
+    Blocks blocks;
     BlockFunction compute;
     Matrix rows;
   };

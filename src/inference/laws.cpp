@@ -10,17 +10,6 @@
 #include "inference/law_blocks.hpp"
 
 namespace pwinfer {
-namespace {
-
-Vector law(const Distance& distance, Index count, const Execution& execution,
-           BlockFunction blocks) {
-  Agenda agenda(distance.size());
-  const Matrix& draws = agenda.add(count, std::move(blocks));
-  agenda.run(execution);
-  return draws;
-}
-
-}  // namespace
 
 std::optional<double> centre_of(const Distance& distance, const Vector& r, const Vector& s) {
   const double value = distance.value(r, s);
@@ -68,13 +57,14 @@ BlockFunction limit_blocks(const Distance& distance, const Vector& r, const Vect
 
 Vector finite_sample_law(const Distance& distance, const Vector& r, const Vector& s, Sizes sizes,
                          std::optional<double> centre, Draws draws, const Execution& execution) {
-  return law(distance, draws.count, execution,
-             finite_sample_blocks(distance, r, s, sizes, centre, draws.seed));
+  return Agenda(distance.size())
+      .run(draws.count, execution, finite_sample_blocks(distance, r, s, sizes, centre, draws.seed));
 }
 
 Vector limit_law(const Distance& distance, const Vector& r, const Vector& s, Sizes sizes,
                  Draws draws, const Execution& execution) {
-  return law(distance, draws.count, execution, limit_blocks(distance, r, s, sizes, draws.seed));
+  return Agenda(distance.size())
+      .run(draws.count, execution, limit_blocks(distance, r, s, sizes, draws.seed));
 }
 
 Sizes resample_sizes(Sizes sizes, double exponent) {

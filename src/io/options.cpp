@@ -123,7 +123,8 @@ std::vector<Option> options_of(Request& request) {
       option("n_projections", samples, distance.n_projections,
              "The number of frames; 0 is exact, or an error under 0.2%"),
       option("projections", samples, request.projections,
-             "A table with one frame a row and an optional column weight"),
+             "One frame a row: a table with an optional column weight, or in Python an array "
+             "beside projection_weights"),
       option("seed", samples, distance.seed, "The random seed"),
 
       option("sizes", compare, list, "The sample sizes, when the weights are not counts",

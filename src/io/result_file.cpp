@@ -179,7 +179,7 @@ Matrix StoredDraws::read(const Series& series) const {
     const auto found = paths_.find(identity_text(series.identity_of(output)));
     if (found == paths_.end()) return {};
     const Vector numbers = file_.read_numbers(found->second);
-    if (rows.size() == 0) rows.setZero(numbers.size(), series.blocks.outputs);
+    if (rows.size() == 0) rows.setZero(numbers.size(), series.task.blocks.outputs);
     if (numbers.size() != rows.rows()) return {};
     rows.col(output.column) = numbers;
   }

@@ -1,6 +1,6 @@
 #include "core/require.hpp"
+#include "core/sampler.hpp"
 #include "resampling/design.hpp"
-#include "resampling/pair_sampler.hpp"
 
 namespace pwinfer {
 namespace {
@@ -19,19 +19,13 @@ class Independent final : public Design {
   [[nodiscard]] DrawSource permutations(std::uint64_t seed) const override {
     const auto sampler = std::make_shared<const Sampler>(
         Sampler::without_replacement(pooled_, std::min(sizes.n, sizes.m)));
-    const Key key(seed, "permutations");
-    return [this, sampler, key, spare_key = key.with("spare")](Index first, Index count) {
-      return Resamples{
-          count, sizes,
-          [=, this](Index b, const Eigen::Ref<Vector>& x, const Eigen::Ref<Vector>& y) {
-            Stream stream(key, first + b);
-            Stream spare(spare_key, first + b);
-            Eigen::Ref<Vector> part = sizes.n <= sizes.m ? x : y;
-            Eigen::Ref<Vector> rest = sizes.n <= sizes.m ? y : x;
-            sampler->draw(stream, spare, part);
-            rest = pooled_ - part;
-          }};
-    };
+    return seeded(sizes, Key(seed, "permutations"),
+                  [=, this](Streams& random, Weights x, Weights y) {
+                    Eigen::Ref<Vector> part = sizes.n <= sizes.m ? x : y;
+                    Eigen::Ref<Vector> rest = sizes.n <= sizes.m ? y : x;
+                    sampler->draw(random.main, random.spare, part);
+                    rest = pooled_ - part;
+                  });
   }
 
   [[nodiscard]] DrawSource resamples(std::uint64_t seed) const override {
@@ -49,8 +43,21 @@ std::unique_ptr<Design> independent_design(Samples counts) {
 }
 
 DrawSource samples_from(const Vector& r, const Vector& s, Sizes sizes, std::uint64_t seed) {
-  return [sampler = std::make_shared<const PairSampler>(r, s, sizes, seed)](
-             Index first, Index count) { return sampler->resamples(first, count); };
+  const auto samplers = std::make_shared<const std::array<Sampler, 2>>(
+      std::array{Sampler::with_replacement(r, sizes.n), Sampler::with_replacement(s, sizes.m)});
+  return seeded(sizes, Key(seed, "samples"), [samplers](Streams& random, Weights x, Weights y) {
+    (*samplers)[0].draw(random.main, random.spare, x);
+    (*samplers)[1].draw(random.main, random.spare, y);
+  });
+}
+
+DrawSource seeded(Sizes sizes, Key key, std::function<void(Streams&, Weights, Weights)> draw) {
+  return [=, spare_key = key.with("spare")](Index first, Index count) {
+    return Resamples{count, sizes, [=](Index b, Weights r, Weights s) {
+                       Streams random{{key, first + b}, {spare_key, first + b}};
+                       draw(random, r, s);
+                     }};
+  };
 }
 
 bool is_mostly_singletons(const Samples& samples) {

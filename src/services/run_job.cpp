@@ -188,9 +188,7 @@ class Run {
     if (is_stopped) return RunStatus::stopped;
 
     ResultWriter writer(result_.output, folder_);
-    const auto read = [&](std::uint64_t identity, const Blocks& blocks) {
-      return store_.read(identity, blocks);
-    };
+    const auto read = [&](const Task& task) { return store_.read(task); };
     execution_.step("writing the result");
     try {
       if (!unless_stopped(options_, clock_, execution_, [&] { job_.assemble(writer, read); }))

@@ -19,7 +19,7 @@ struct StoredJob {
   /// The first replications of a task, from the result that is being replaced.
   std::function<Matrix(const StoredDraws&, Index task)> reuse;
   /// Adds the cells, given a way to read all the replications of a task.
-  using Reader = std::function<Matrix(std::uint64_t identity, const Blocks&)>;
+  using Reader = std::function<Matrix(const Task&)>;
   std::function<void(ResultWriter&, const Reader&)> assemble;
 };
 

@@ -7,7 +7,6 @@
 #include "io/study/file.hpp"
 #include "services/run_job.hpp"
 #include "study/forecast.hpp"
-#include "study/study_job.hpp"
 
 namespace pwinfer {
 namespace {
@@ -48,26 +47,26 @@ RunResult run_study(const std::filesystem::path& study_file, const RunOptions& o
   }
   ranks.on_root([&] { require_room_for_summary(study); });
 
-  StudyJob job(study);
+  Settings settings{study};
+  const std::vector<Series> all = plan_study(study, settings);
+  Job job(all.size());
+  std::ranges::transform(all, job.begin(), &Series::task);
   const auto assemble = [&](ResultWriter& writer, const StoredJob::Reader& replications) {
     for (const Cell& cell : study.cells) {
       heartbeat();
-      writer.add(summarize_cell(study, cell, job.setting_for(cell), [&](const Series& series) {
-        return replications(series.identity, series.blocks);
-      }));
+      writer.add(summarize_cell(study, cell, settings.of(cell), replications));
     }
   };
-  return run_job(
-      {job.tasks,
-       study.resolved,
-       fmt::format("{:016x}", study.fingerprint),
-       {{"kind", name_of(study.kind)},
-        {"seed", std::to_string(study.seed)},
-        {"study", study.resolved}},
-       [&](const std::string& saved) { return difference(saved, study); },
-       [&](const StoredDraws& stored, Index task) { return stored.read(job.series[task]); },
-       assemble},
-      resolved, clock, execution);
+  return run_job({job,
+                  study.resolved,
+                  fmt::format("{:016x}", study.fingerprint),
+                  {{"kind", name_of(study.kind)},
+                   {"seed", std::to_string(study.seed)},
+                   {"study", study.resolved}},
+                  [&](const std::string& saved) { return difference(saved, study); },
+                  [&](const StoredDraws& stored, Index task) { return stored.read(all[task]); },
+                  assemble},
+                 resolved, clock, execution);
 }
 
 Summary forecast_study(const std::filesystem::path& study_file) {

@@ -38,7 +38,7 @@ void add_calibration(CellResult& result, const InferenceOptions& options, double
 }  // namespace
 
 CellResult summarize_cell(const Study& study, const Cell& cell, const Setting& setting,
-                          const std::function<Matrix(const Series&)>& replications) {
+                          const std::function<Matrix(const Task&)>& replications) {
   const Key population = population_key(study, cell);
   CellResult result{
       cell.parameters,
@@ -51,7 +51,7 @@ CellResult summarize_cell(const Study& study, const Cell& cell, const Setting& s
   if (setting.estimate.frame.size() > 0)
     result.datasets.push_back({"frame", setting.estimate.frame, 0, true});
   for (const Series& series : plan_cell(study, cell)) {
-    const Matrix rows = replications(series);
+    const Matrix rows = replications(series.task);
     for (const Series::Output& output : series.outputs) {
       if (output.is_attribute) {
         result.attributes.emplace_back(output.name, static_cast<Index>(rows(0, output.column)));

@@ -19,6 +19,6 @@ struct CellResult {
 
 /// A cell's datasets and summary, given a way to get all the replications of a series.
 CellResult summarize_cell(const Study& study, const Cell& cell, const Setting& setting,
-                          const std::function<Matrix(const Series&)>& replications);
+                          const std::function<Matrix(const Task&)>& replications);
 
 }  // namespace pwinfer

@@ -4,26 +4,26 @@
 
 #include "core/memory.hpp"
 #include "core/stopwatch.hpp"
-#include "study/study_job.hpp"
+#include "study/plan.hpp"
 
 namespace pwinfer {
 
 std::vector<Record> forecast(const Study& study) {
   std::vector<Record> rows;
   std::set<std::uint64_t> seen;
-  StudyJob job(study);
+  Settings settings{study};
   for (const Cell& cell : study.cells) {
     double seconds = 0;
     double held = 0;
     double stored = 0;
     for (const Series& series : plan_cell(study, cell)) {
-      const Blocks& blocks = series.blocks;
+      const Blocks& blocks = series.task.blocks;
       const double bytes = 8 * static_cast<double>(blocks.replications * blocks.outputs);
       held += 2 * bytes;  // the summary sorts a copy
-      if (!seen.insert(series.identity).second) continue;
+      if (!seen.insert(series.task.identity).second) continue;
       stored += 2 * bytes;  // the checkpoints and the result exist together at the end
       const Stopwatch setting_up;
-      const BlockFunction compute = series.start(job.setting_for(cell));
+      const BlockFunction compute = series.start(settings.of(cell));
       const Index count = study.kind == StudyKind::calibration ? 1 : blocks.rows_of(0);
       // A loop of two keeps the inner loops on one thread. The first call also fills the caches.
       std::array<double, 2> times{};

@@ -1,12 +1,13 @@
 #include "study/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "core/support.hpp"
 #include "distance/traits.hpp"
 #include "inference/compare.hpp"
 #include "inference/law_blocks.hpp"
-#include "resampling/pair_sampler.hpp"
 
 namespace pwinfer {
 namespace {
@@ -31,12 +32,11 @@ double cost_of(const Cell& cell, Index points) {
 
 Series law(const Cell& cell, const std::string& name, Key key, Index count,
            std::function<BlockFunction(Setting&)> start) {
-  return {with_distance(key.with(name), *cell.distance).bits(),
-          blocks_for(count, point_count(cell.space)),
+  const Index points = point_count(cell.space);
+  return {{with_distance(key.with(name), *cell.distance).bits(), blocks_for(count, points),
+           with_distance(Key(0, name), *cell.distance).bits(), cost_of(cell, points)},
           {{name}},
-          std::move(start),
-          with_distance(Key(0, name), *cell.distance).bits(),
-          cost_of(cell, point_count(cell.space))};
+          std::move(start)};
 }
 
 // Samples from the pair that `source` gives: r and then s. Where some distance is a maximum, a
@@ -59,8 +59,7 @@ std::vector<Series> sampled_law(const Study& study, const Cell& cell, const std:
   if (!study.has_maxima) return plan;
   const std::string prefix = name == "finite" ? "" : name + "_";
   plan.push_back(
-      {Key(plan[0].identity, "pilot").bits(),
-       {1, 1, 2},
+      {{Key(plan[0].task.identity, "pilot").bits(), {1, 1, 2}},
        {{prefix + "warm_start", 0, true}, {prefix + "pilot_misses", 1, true}},
        [=](Setting& setting) -> BlockFunction {
          const WarmStart found = pilot(setting);
@@ -99,8 +98,10 @@ std::vector<Series> bootstrap_series(const Study& study, const Cell& cell) {
 }
 
 // What an analyst would have of a replication.
-Samples as_seen(const Matrix& points, const std::array<Vector, 2>& counts, Support support) {
-  const auto& [r, s] = counts;
+Samples as_seen(const Matrix& points, const Resamples& drawn, Support support) {
+  Vector r(points.rows());
+  Vector s(points.rows());
+  drawn.draw(0, r, s);
   if (support == Support::known) return {points, r, s};
   const Order kept = occupied(r, s);
   return {rows_of(points, kept), rows_of(r, kept), rows_of(s, kept)};
@@ -118,13 +119,13 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
                            .with(options.resample_exponent.value_or(0))
                            .with(options.level);
   const auto start = [&cell, options, key](const Setting& setting) -> BlockFunction {
-    const auto sampler = std::make_shared<const PairSampler>(
-        setting.population.r, setting.population.s, cell.sizes, key.bits());
-    return [&cell, &setting, options, key, sampler](Index first, Index count) {
+    const Samples& population = setting.population;
+    return [=, &cell, &population,
+            draws = samples_from(population.r, population.s, cell.sizes, key.bits())](Index first,
+                                                                                      Index count) {
       Matrix rows = Matrix::Zero(count, 4);
       for (Index b = 0; b < count; ++b) {
-        const Samples seen =
-            as_seen(setting.population.points, sampler->counts(first + b), cell.support);
+        const Samples seen = as_seen(population.points, draws(first + b, 1), cell.support);
         CompareOptions request{{}, *cell.distance, options};
         request.distance.seed = key.with(first + b).bits();
         const Comparison found = compare(data_view(seen.points, seen.points, seen.r, seen.s),
@@ -136,14 +137,13 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
       return rows;
     };
   };
-  return {identity.bits(),
-          {study.replications, calibration_block, 4},
+  const Key family(0, name_of(options.test) + name_of(options.interval));
+  const Index points = std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m);
+  return {{identity.bits(), Blocks{study.replications, calibration_block, 4},
+           with_distance(family, *cell.distance).bits(),
+           static_cast<double>(options.resamples) * cost_of(cell, points)},
           std::move(outputs),
-          start,
-          with_distance(Key(0, name_of(options.test) + name_of(options.interval)), *cell.distance)
-              .bits(),
-          static_cast<double>(options.resamples) *
-              cost_of(cell, std::min(point_count(cell.space), cell.sizes.n + cell.sizes.m))};
+          start};
 }
 
 // Tests and intervals are series of their own, so a sweep over both computes each method once.
@@ -179,10 +179,10 @@ Key samples_key(const Study& study, const Cell& cell) {
 }
 
 Matrix observed_pair(const Study& study, const Cell& cell, const Setting& setting) {
-  const auto [r, s] = PairSampler(setting.population.r, setting.population.s, cell.sizes,
-                                  samples_key(study, cell).bits())
-                          .counts(0);
-  return side_by_side(normalized(r), normalized(s));
+  const auto& [points, r, s] = setting.population;
+  const auto draws = samples_from(r, s, cell.sizes, samples_key(study, cell).bits());
+  const Samples first = as_seen(points, draws(0, 1), Support::known);
+  return side_by_side(normalized(first.r), normalized(first.s));
 }
 
 std::vector<Series> plan_cell(const Study& study, const Cell& cell) {
@@ -192,6 +192,26 @@ std::vector<Series> plan_cell(const Study& study, const Cell& cell) {
   if (study.kind == StudyKind::bootstrap)
     std::ranges::move(bootstrap_series(study, cell), std::back_inserter(plan));
   return plan;
+}
+
+std::vector<Series> plan_study(const Study& study, Settings& settings) {
+  std::vector<Series> all;
+  std::map<std::uint64_t, std::size_t> places;
+  for (const Cell& cell : study.cells) {
+    for (Series& series : plan_cell(study, cell)) {
+      series.task.name =
+          fmt::format("cell {}, {}", &cell - study.cells.data(), series.outputs[0].name);
+      series.task.start = [&, start = series.start] { return start(settings.of(cell)); };
+      const auto [place, is_new] = places.emplace(series.task.identity, all.size());
+      if (is_new) all.push_back(series);
+      auto& outputs = all[place->second].outputs;
+      for (const Series::Output& output : series.outputs) {
+        if (std::ranges::count(outputs, output.name, &Series::Output::name) == 0)
+          outputs.push_back(output);
+      }
+    }
+  }
+  return all;
 }
 
 }  // namespace pwinfer

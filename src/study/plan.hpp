@@ -5,7 +5,7 @@
 
 namespace pwinfer {
 
-/// A run of replications. Its numbers depend on its identity alone, so cells can share it.
+/// A task of a study, which cells can share.
 struct Series {
   struct Output {
     std::string name;  ///< in the cell
@@ -15,20 +15,21 @@ struct Series {
 
   /// Names an output's numbers in a result file.
   [[nodiscard]] std::uint64_t identity_of(const Output& output) const {
-    return Key(identity, output.name).bits();
+    return Key(task.identity, output.name).bits();
   }
 
-  std::uint64_t identity = 0;
-  Blocks blocks;
+  Task task;
   std::vector<Output> outputs;
-  /// The setting must outlive the function that this returns.
+  /// The task's start. The setting must outlive the function that this returns.
   std::function<BlockFunction(Setting&)> start;
-  std::uint64_t family = 0;  ///< these two as in a Task
-  double cost = 1;
 };
 
 /// The series that a cell needs. The study must outlive them.
 std::vector<Series> plan_cell(const Study& study, const Cell& cell);
+
+/// Each distinct series of a study, with the outputs of all the cells that share it. Their tasks
+/// start from `settings`, which must outlive them.
+std::vector<Series> plan_study(const Study& study, Settings& settings);
 
 /// Name the cell's population, and the samples from it.
 Key population_key(const Study& study, const Cell& cell);

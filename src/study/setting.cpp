@@ -25,8 +25,17 @@ Setting::Setting(const Study& study, const Cell& cell)
 
 const WarmStart& Setting::warm_start(Key key, const Vector& r, const Vector& s, Sizes sizes) {
   const std::uint64_t seed = key.with("pilot").bits();
-  if (!pilots.contains(seed)) pilots[seed] = try_warm_start(*distance, r, s, sizes, seed);
-  return pilots[seed];
+  if (pilots.contains(seed)) return pilots[seed];
+  const std::shared_ptr<const Distance> warm = distance->started_from(r, s);
+  if (!warm) return pilots[seed];
+  constexpr Index replications = 128;  // one block, which shows a miss rate of a few percent
+  constexpr double shortfall = 1e-7;   // what a warm climb's earlier stop costs on a ridge
+  const auto solved_by = [&](const Distance& method) -> Eigen::ArrayXd {
+    return finite_sample_law(method, r, s, sizes, 0.0, {replications, seed});
+  };
+  const double least = 1 - std::max(shortfall, distance->accuracy());
+  const Index misses = (solved_by(*warm) < least * solved_by(*distance)).count();
+  return pilots[seed] = {misses == 0 ? warm : nullptr, misses};
 }
 
 bool Setting::serves(const Cell& other) const {

@@ -3,7 +3,7 @@
 
 #include "projection/projector.hpp"
 #include "pwinfer/laws.hpp"
-#include "resampling/pair_sampler.hpp"
+#include "resampling/design.hpp"
 #include "study/spaces.hpp"
 
 namespace pwinfer {
@@ -13,9 +13,11 @@ constexpr Index runs = 2048;
 
 void sampling(benchmark::State& state) {
   const Samples space = make_population({"grid", 7}, 1, 1);
-  const PairSampler sampler(space.r, space.s, {state.range(0), state.range(0)}, 1);
+  const DrawSource draws = samples_from(space.r, space.s, {state.range(0), state.range(0)}, 1);
   Index first = 0;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(sampler.counts(first++));
+  Vector r = space.r;
+  Vector s = space.s;
+  while (state.KeepRunning()) draws(first++, 1).draw(0, r, s);
 }
 BENCHMARK(sampling)->ArgName("n")->Arg(25)->Arg(1000)->Arg(1'000'000)->Arg(1'000'000'000);
 
@@ -89,9 +91,9 @@ void hardware_slopes(benchmark::State& state) {
   const Vector r = normalized(samples.r);
   const Vector s = normalized(samples.s);
   const auto distance = prepare_distance(samples.points, {.n_projections = 128});
-  const PairSampler sampler(r, s, {1000, 1000}, 1);
+  const DrawSource draws = samples_from(r, s, {1000, 1000}, 1);
   for (Index first = 0; state.KeepRunningBatch(r.size() * 128 * 64); first += 64) {
-    benchmark::DoNotOptimize(distance->end_derivatives(r, s, sampler.resamples(first, 64)));
+    benchmark::DoNotOptimize(distance->end_derivatives(r, s, draws(first, 64)));
   }
 }
 BENCHMARK(hardware_slopes);

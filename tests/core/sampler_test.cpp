@@ -143,7 +143,7 @@ TEST(Loops, NameTheReplicationThatFailed) {
   };
   EXPECT_THAT(
       [&] {
-        replicate(Blocks{20, 10}, {}, fail_in_second_block);
+        compute_block(Blocks{20, 10}, 1, fail_in_second_block);
       },
       testing::ThrowsMessage<SolverError>(testing::StrEq("replication 13: no luck")));
 }

@@ -1,9 +1,7 @@
-// Batches of every shape reach all the line solvers. Each is checked against a linear programme.
-#include "core/power_sum.hpp"
 // Each line solver is forced in turn, and checked against a linear programme. Small counts on whole
 // positions give many ties and empty cells.
 #include "pwinfer/distance.hpp"
-#include "resampling/pair_sampler.hpp"
+#include "resampling/design.hpp"
 #include "support/fixtures.hpp"
 #include "transport/line/observations.hpp"
 #include "transport/line/plan.hpp"
@@ -161,8 +159,8 @@ TEST(Line, ResamplesOfALargeSpaceEqualTheirBatches) {
         pool(normal_matrix(30'000, 3, stream), normal_matrix(40'000, 3, stream));
     const Vector r = normalized(samples.r);
     const Vector s = normalized(samples.s);
-    const PairSampler sampler(r, s, {30'000, 40'000}, 1);
-    const Resamples some = sampler.resamples(0, 3);
+    const DrawSource draws = samples_from(r, s, {30'000, 40'000}, 1);
+    const Resamples some = draws(0, 3);
     const auto distance = prepare_distance(samples.points, {.p = p, .n_projections = 3});
     EXPECT_TRUE(distance->resampled_values(some).isApprox(
         distance->Distance::resampled_values(some), 1e-9));

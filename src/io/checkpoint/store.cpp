@@ -78,12 +78,11 @@ void CheckpointStore::check(
   }
 }
 
-std::vector<CheckpointStore::Place> CheckpointStore::places(std::uint64_t identity,
-                                                            const Blocks& blocks) const {
-  std::vector<Place> found(blocks.count());
-  if (const auto saved = by_task_.find(identity); saved != by_task_.end()) {
+std::vector<CheckpointStore::Place> CheckpointStore::places(const Task& task) const {
+  std::vector<Place> found(task.blocks.count());
+  if (const auto saved = by_task_.find(task.identity); saved != by_task_.end()) {
     for (const Place& place : saved->second) {
-      if (is_whole(*place.block, blocks)) found[place.block->block] = place;
+      if (is_whole(*place.block, task.blocks)) found[place.block->block] = place;
     }
   }
   return found;
@@ -92,7 +91,7 @@ std::vector<CheckpointStore::Place> CheckpointStore::places(std::uint64_t identi
 std::vector<Claim> CheckpointStore::missing(const Job& job, Shard shard) const {
   std::vector<Claim> claims;
   for (Index task = 0; task < std::ssize(job); ++task) {
-    const std::vector<Place> saved = places(job[task].identity, job[task].blocks);
+    const std::vector<Place> saved = places(job[task]);
     const Index count = std::ssize(saved);
     // Turning the shares from task to task evens out the short tasks.
     const Index share = (shard.index + task) % shard.count;
@@ -110,14 +109,15 @@ std::vector<Claim> CheckpointStore::missing(const Job& job, Shard shard) const {
 }
 
 // Any copy of a block will do, and the file that replaces another holds all its blocks.
-Matrix CheckpointStore::read(std::uint64_t identity, const Blocks& blocks) {
+Matrix CheckpointStore::read(const Task& task) {
+  const Blocks& blocks = task.blocks;
   Matrix all = large_matrix(blocks.replications, blocks.outputs);
   std::vector<bool> is_read(blocks.count());
   for (bool has_moved = true; has_moved; scan(folder_)) {
     has_moved = false;
     std::ifstream file;
     const fs::path* open = nullptr;
-    for (const Place& place : by_task_[identity]) {
+    for (const Place& place : by_task_[task.identity]) {
       const SavedBlock& block = *place.block;
       if (!is_whole(block, blocks) || is_read[block.block]) continue;
       heartbeat();

@@ -31,7 +31,7 @@ class CheckpointStore {
   [[nodiscard]] std::vector<Claim> missing(const Job& job, Shard shard = {}) const;
 
   /// All the replications of a task. It follows files that another run replaces.
-  Matrix read(std::uint64_t identity, const Blocks& blocks);
+  Matrix read(const Task& task);
 
   /// `replications_done` and `replications_total`, or nothing if there is no checkpoint.
   [[nodiscard]] Record progress() const;
@@ -42,7 +42,7 @@ class CheckpointStore {
     const SavedBlock* block = nullptr;
   };
 
-  [[nodiscard]] std::vector<Place> places(std::uint64_t identity, const Blocks& blocks) const;
+  [[nodiscard]] std::vector<Place> places(const Task& task) const;
 
   std::filesystem::path folder_;
   std::map<std::filesystem::path, Checkpoint> files_;

@@ -15,32 +15,42 @@ from .results import Comparison, ConfidenceInterval, Estimate
 _DISTANCE, _COMPARE = Options("distance"), Options("compare")
 _NAMING_COLUMNS = {"weights", "by", "groups", "columns", "exclude"}
 
-Words = dict[str, list[str]]
 
-
-def _tables(frames: list[Any], weights: list[Array | None], words: Words) -> list[list[Column]]:
+def _tables(
+    frames: list[Any], weights: list[Array | None], options: dict[str, Any]
+) -> list[list[Column]]:
     tables = [columns_of(frame) for frame in frames]
     if any(each is not None for each in weights):
-        if len(frames) == 1 or "weights" in words:
+        if len(frames) == 1 or options.get("weights") is not None:
             raise ValueError("x_weights and y_weights need two DataFrames, and no weight column")
-        words["weights"] = ["(weights)"]
+        options["weights"] = "(weights)"
         for frame, table, each in zip(frames, tables, weights, strict=True):
             table.append(("(weights)", np.ones(len(frame)) if each is None else each, None))
     return tables
 
 
-def _arrays(x: Any, y: Any, words: Words, **given: Any) -> dict[str, Any]:
-    rows = {"x_weights": x, "y_weights": y, "projection_weights": given["projections"]}
-    arrays: dict[str, Any] = {
-        name: weights_for(rows[name], values, name) if name in rows else numbers(values, name, 2)
-        for name, values in given.items()
-        if values is not None
+def _arrays(
+    x: Any, y: Any, x_weights: Any, y_weights: Any, options: dict[str, Any]
+) -> dict[str, Any]:
+    """Takes what no text can hold out of the options."""
+    projections = options.pop("projections", None)
+    weighted = {
+        "x_weights": (x, x_weights),
+        "y_weights": (y, y_weights),
+        "projection_weights": (projections, options.pop("projection_weights", None)),
     }
+    arrays: dict[str, Any] = {
+        name: weights_for(rows, weights, name)
+        for name, (rows, weights) in weighted.items()
+        if weights is not None
+    }
+    if projections is not None:
+        arrays["projections"] = numbers(projections, "projections", 2)
     frames = [x] if y is None else [x, y]
     if all(hasattr(frame, "columns") for frame in frames):
         weights = [arrays.get("x_weights"), arrays.get("y_weights")]
-        return arrays | {"tables": _tables(frames, weights, words)}
-    if y is None or words.keys() & _NAMING_COLUMNS:
+        return arrays | {"tables": _tables(frames, weights, options)}
+    if y is None or any(options.get(name) is not None for name in _NAMING_COLUMNS):
         raise ValueError("arrays come in pairs, and only DataFrames take column names")
     return arrays | {"x": numbers(x, "x", 2), "y": numbers(y, "y", 2)}
 
@@ -58,8 +68,6 @@ def distance(
     x_weights: ArrayLike | None = None,
     y_weights: ArrayLike | None = None,
     *,
-    projections: ArrayLike | None = None,
-    projection_weights: ArrayLike | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Estimate:
@@ -68,12 +76,8 @@ def distance(
     Two DataFrames are matched by column name, and lose their rows with missing values. One
     DataFrame holds both samples, with `by` or with two `weights`. Bad input raises ValueError.
     """
-    words = _DISTANCE.words(options)
-    weights = {"x_weights": x_weights, "y_weights": y_weights}
-    arrays = _arrays(
-        x, y, words, **weights, projections=projections, projection_weights=projection_weights
-    )
-    report, (details, _) = _core.distance(words, arrays, progress)
+    arrays = _arrays(x, y, x_weights, y_weights, options)
+    report, (details, _) = _core.distance(_DISTANCE.words(options), arrays, progress)
     return Estimate(*_estimate_fields(details, report))
 
 
@@ -83,8 +87,6 @@ def compare(
     x_weights: ArrayLike | None = None,
     y_weights: ArrayLike | None = None,
     *,
-    projections: ArrayLike | None = None,
-    projection_weights: ArrayLike | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Comparison:
@@ -92,12 +94,8 @@ def compare(
 
     The input is as for `distance`, and weights are counts unless `sizes` is given.
     """
-    words = _COMPARE.words(options)
-    weights = {"x_weights": x_weights, "y_weights": y_weights}
-    arrays = _arrays(
-        x, y, words, **weights, projections=projections, projection_weights=projection_weights
-    )
-    report, (details, others) = _core.compare(words, arrays, progress)
+    arrays = _arrays(x, y, x_weights, y_weights, options)
+    report, (details, others) = _core.compare(_COMPARE.words(options), arrays, progress)
     return Comparison(
         *_estimate_fields(details, report),
         others.get("statistic"),
