@@ -1,6 +1,6 @@
 #include <mutex>
 
-#include "core/loops.hpp"
+#include "core/watch.hpp"
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
 #include "transport/line/observations.hpp"
@@ -11,6 +11,11 @@ namespace {
 
 constexpr double max_kept_bytes = 400e6;
 
+// How much of the resamples the lines take at once. Kept lines are cheap to pass over again, so
+// they take what stays in the cache. Other lines are sorted on every pass.
+constexpr Index cached_draw_bytes = 5'000'000;
+constexpr Index max_draw_bytes = 250'000'000;
+
 // What batches use when the number is automatic. It must not depend on the weights.
 constexpr Index batch_directions = 128;
 constexpr Index batch_angles = 64;
@@ -20,9 +25,10 @@ class Sliced final : public Integral {
   using Integral::Integral;
 
   [[nodiscard]] Vector resampled_values(const Resamples& resamples) const override {
-    std::optional<CountPair> counts =
-        solver_for(resamples) == LineSolver::ranks ? tally(resamples) : std::nullopt;
-    if (!counts) return Distance::resampled_values(resamples);
+    const LineSolver solver = solver_for(resamples);
+    if (solver == LineSolver::band) return Distance::resampled_values(resamples);
+    std::optional<CountPair> counts = solver == LineSolver::ranks ? tally(resamples) : std::nullopt;
+    if (!counts) return merged(resamples, {});
     const ObservationBatch batch(*std::exchange(counts, std::nullopt));
     return over_lines(resamples.count, false,
                       [&](Lines lines, Sums sums) { batch.add_costs(lines, p(), sums); });
@@ -33,20 +39,9 @@ class Sliced final : public Integral {
     if (solver_for(resamples) == LineSolver::band)
       return Distance::end_derivatives(r, s, resamples);
     check(r, s);
-    Matrix ends(2, resamples.count);
-    for (Index first = 0; first < resamples.count; first += batch_size(size())) {
-      const Index count = std::min(batch_size(size()), resamples.count - first);
-      MergeBatch batch;
-      batch.start_from(r, s);
-      std::array far{r, s};
-      for (Index b = 0; b < count; ++b) {
-        resamples.draw(first + b, far[0], far[1]);
-        batch.add_masses(far[0] / resamples.sizes.n, far[1] / resamples.sizes.m);
-      }
-      ends.middleCols(first, count).reshaped() = over_lines(
-          2 * count, false, [&](Lines lines, Sums sums) { batch.solve(lines, p(), sums); });
-    }
-    return ends.transpose();
+    MergeBatch batch;
+    batch.start_from(r, s);
+    return merged(resamples, std::move(batch)).reshaped(2, resamples.count).transpose();
   }
 
  private:
@@ -54,6 +49,29 @@ class Sliced final : public Integral {
 
   [[nodiscard]] LineSolver solver_for(const Resamples& resamples) const {
     return solver_for_resamples(p(), frames().width, size(), resamples.sizes);
+  }
+
+  // Draws resamples into the batch, and solves it whenever it is full.
+  [[nodiscard]] Vector merged(const Resamples& resamples, MergeBatch batch) const {
+    const Index outputs = batch.start ? 2 : 1;
+    const Index full = can_keep_lines() ? cached_draw_bytes : max_draw_bytes;
+    Batch r = large_matrix(size(), Bundle::width_for(resamples.count));
+    Batch s = large_matrix(size(), r.cols());
+    Vector results(outputs * resamples.count);
+    for (Index solved = 0, drawn = 0; drawn < resamples.count;) {
+      heartbeat();
+      const Index width = Bundle::width_for(resamples.count - drawn);
+      for (Index b = 0; b < width; ++b) resamples.draw(drawn++, r.col(b), s.col(b));
+      batch.add_masses(r.leftCols(width), s.leftCols(width),
+                       {Vector::Constant(width, static_cast<double>(resamples.sizes.n)),
+                        Vector::Constant(width, static_cast<double>(resamples.sizes.m))});
+      if (drawn < resamples.count && batch.bytes_read() < full) continue;
+      const Index count = outputs * (drawn - solved);
+      results.segment(outputs * std::exchange(solved, drawn), count) =
+          over_lines(count, false, [&](Lines lines, Sums sums) { batch.solve(lines, p(), sums); });
+      batch.masses.clear();
+    }
+    return results;
   }
 
   // The resamples as bytes, where they fit.

@@ -2,7 +2,6 @@
 #include "transport/line/merge.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/watch.hpp"
 #include "transport/ties.hpp"
@@ -11,63 +10,12 @@
 #define HWY_TARGET_INCLUDE "transport/line/merge.cpp"
 #include <hwy/foreach_target.h>
 
+#include "transport/line/staircase-inl.hpp"
 #include "transport/power-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pwinfer::HWY_NAMESPACE {
 namespace {
-
-constexpr Index padding = 8;
-
-using Rows = std::array<double*, 2>;  // an array for each side
-
-// A quantile function: it takes the value position[i] up to level[i].
-struct Staircase {
-  [[nodiscard]] double top() const { return level[size - 1]; }
-
-  // Sets the level before the first step, and that of the last step and the padding.
-  void close(double bottom, double ceiling) const {
-    level[-1] = bottom;
-    std::fill_n(level + size - 1, padding, ceiling);
-  }
-
-  double* level;
-  const double* position;
-  Index size;
-};
-
-using Staircases = std::array<Staircase, 2>;
-
-// Given room for their `positions`, it keeps only the points with mass.
-Staircases climb(const MergeBatch::Pair& weights, const std::array<UsedPoints, 2>& supports,
-                 Index column, Rows levels, Rows positions = {}) {
-  Staircases stairs;
-  for (int side = 0; side < 2; ++side) {
-    const double* along = supports[side].positions.col(column).data();
-    double* packed = positions[side];
-    const auto weight = [&](Index i) { return weights[side][supports[side].points[i]]; };
-    double level = 0;
-    Index size = packed == nullptr ? supports[side].size : 0;
-    // Adding two at a time halves the chain of dependent sums.
-    for (Index i = 0; packed == nullptr && i < size; i += 2) {
-      const std::array two{weight(i), weight(i + 1)};
-      levels[side][i] = level + two[0];
-      levels[side][i + 1] = level += two[0] + two[1];
-    }
-    for (Index i = 0; packed != nullptr && i < supports[side].size; ++i) {
-      packed[size] = along[i];
-      levels[side][size] = level += weight(i);
-      size += static_cast<Index>(std::bit_cast<Index>(weight(i)) > 0);
-    }
-    stairs[side] = {levels[side], packed == nullptr ? along : packed, size};
-  }
-  return stairs;
-}
-
-template <class Indices>
-HWY_INLINE Vec pick(const double* window, Indices indices) {
-  return hn::TableLookupLanes(load(window), hn::IndicesFromVec(tag, indices));
-}
 
 // Non-negative doubles order as their bits do, and integers compare with far less latency. The
 // reads are volatile, or else the compiler would fetch them from floating-point registers.
@@ -76,8 +24,13 @@ HWY_INLINE bool is_higher(const double* level, const double* other) {
   return *reinterpret_cast<Bits*>(level) > *reinterpret_cast<Bits*>(other);
 }
 
-// Search k takes the vector of side k from step `starts[k]`, and places it in that of side k ^ 1.
-constexpr Index searches = 2;
+// A search is a long chain of dependent steps, so several run abreast to keep the processor busy.
+constexpr Index overlaps_at_once = 2;
+constexpr Index searches = 2 * overlaps_at_once;
+static_assert(overlaps_at_once * lanes <= PaddedRows::padding);
+
+// Search k takes the vector of side k % 2 from step `starts[k]`, and places it in that of search
+// k ^ 1, which is on the other side.
 using Starts = std::array<Index, searches>;
 
 template <class Body>
@@ -86,15 +39,20 @@ HWY_INLINE void for_searches(Body body) {
   for (Index k = 0; k < searches; ++k) body(k);
 }
 
-// Visits each two vectors of steps that overlap.
+// Visits each two vectors of steps that overlap, and a few in the first side's padding.
 // `is_after(i, j)` orders a step of the first side and one of the second.
 template <class IsAfter, class Visit>
 HWY_INLINE void for_overlaps(Index first_size, IsAfter is_after, Visit visit) {
   for (Index i = 0, j = 0; i < first_size;) {
-    visit(Starts{i, j});
-    const auto after = static_cast<Index>(is_after(i + lanes - 1, j + lanes - 1));
-    j += after * lanes;
-    i += lanes - after * lanes;
+    Starts starts;
+    for (Index k = 0; k < searches; k += 2) {
+      starts[k] = i;
+      starts[k + 1] = j;
+      const auto after = static_cast<Index>(is_after(i + lanes - 1, j + lanes - 1));
+      j += after * lanes;
+      i += lanes - after * lanes;
+    }
+    visit(starts);
   }
 }
 
@@ -258,7 +216,8 @@ struct Start {
   // One side steps first in every tie, and then the other.
   Start(const Staircases& stairs, double tolerance, Rows spare, Rows low, Rows high)
       : levels(levels_of(stairs)), lowest(low), highest(high) {
-    for (int side = 0; side < 2; ++side) std::fill_n(spare[side], stairs[side].size + padding, 0);
+    for (int side = 0; side < 2; ++side)
+      std::fill_n(spare[side], stairs[side].size + PaddedRows::padding, 0);
     find_partners(stairs, spare, tolerance, {lowest[0], highest[1]});
     find_partners({stairs[1], stairs[0]}, {spare[1], spare[0]}, tolerance, {lowest[1], highest[0]});
   }
@@ -290,33 +249,38 @@ std::array<PowerSum, 2> end_slopes(const Start& start, const Staircases& end, do
 
 void merge_direction(const MergeBatch& batch, const std::array<UsedPoints, 2>& supports,
                      Index column, double weight, double p, std::span<PowerSum> sums) {
-  thread_local Buffer buffer;
-  const Index stride = (std::max(supports[0].size, supports[1].size) + padding) / 8 * 8 + 16;
-  double* first = room_for(buffer, (batch.start ? 10 : 6) * stride) + 8;
-  const auto rows = [&](Index i) {
-    return Rows{first + 2 * i * stride, first + (2 * i + 1) * stride};
-  };
-  const auto stairs = [&](const MergeBatch::Pair& pair, Index i, Rows positions = {}) {
-    return climb(pair, supports, column, rows(i), positions);
-  };
+  thread_local std::array<Climber, 2> climbers;
+  thread_local std::array<PaddedRows, 2> scratch;
+  auto& [masses, others] = climbers;
+  for (Climber& climber : climbers) climber.aim(supports, column);
+  const bool wants_costs = !batch.start && batch.directions.empty();
+  for (int side = 0; side < 2; ++side)
+    scratch[side].make_room(3, wants_costs ? 0 : supports[side].size);
+  const auto rows = [](Index i) { return Rows{scratch[0].row(i), scratch[1].row(i)}; };
+  const Rows partners = rows(0);
   const double tolerance = tie_tolerance(std::ssize(batch.is_used[0]));
   std::optional<Start> start;
-  if (batch.start) start.emplace(stairs(*batch.start, 2), tolerance, rows(1), rows(3), rows(4));
+  if (batch.start)
+    start.emplace(others.climb<Steps::all>(*batch.start, 0), tolerance, partners, rows(1), rows(2));
 
   auto sum = sums.begin();
   const auto add = [&](PowerSum result, double length = 1) {
     (sum++)->add({result.sum * weight * length, result.unit}, p);
   };
   for (std::size_t i = 0; i < batch.masses.size(); ++i) {
-    heartbeat();
-    const MergeBatch::Pair& pair = batch.masses[i];
-    if (start) {
-      std::ranges::for_each(end_slopes(*start, stairs(pair, 0), p, tolerance, rows(1)), add);
-    } else if (batch.directions.empty()) {
-      add(cost(stairs(pair, 0, rows(1)), p, tolerance));
-    } else {
-      add(slope(stairs(pair, 0), stairs(batch.directions[i], 2), p, tolerance, rows(1)),
-          batch.lengths[i]);
+    const BundlePair& pair = batch.masses[i];
+    for (Index b = 0; b < pair[0].width(); ++b) {
+      heartbeat();
+      if (wants_costs) {
+        add(cost(masses.climb<Steps::rising>(pair, b), p, tolerance));
+      } else if (start) {
+        const Staircases end = masses.climb<Steps::all>(pair, b);
+        for (const PowerSum& result : end_slopes(*start, end, p, tolerance, partners)) add(result);
+      } else {
+        const Staircases direction = others.climb<Steps::all>(batch.directions[i], b);
+        add(slope(masses.climb<Steps::all>(pair, b), direction, p, tolerance, partners),
+            batch.directions[i][0].totals[b]);
+      }
     }
   }
 }
@@ -331,28 +295,41 @@ HWY_EXPORT(merge_direction);
 
 namespace {
 
-MergeBatch::Pair marked(MergeBatch::Pair pair, std::array<std::vector<char>, 2>& is_used) {
+BundlePair bundled(const std::array<MergeBatch::Columns, 2>& sides,
+                   const std::array<Vector, 2>& totals, std::array<std::vector<char>, 2>& is_used) {
   for (int side = 0; side < 2; ++side) {
-    is_used[side].resize(pair[side].size());
-    for (Index i = 0; i < pair[side].size(); ++i)
-      is_used[side][i] |= static_cast<char>(pair[side][i] != 0);
+    const Vector sizes = sides[side].cwiseAbs().rowwise().sum();
+    is_used[side].resize(sizes.size());
+    for (Index i = 0; i < sizes.size(); ++i) is_used[side][i] |= static_cast<char>(sizes[i] > 0);
   }
-  return pair;
+  return {Bundle(sides[0], totals[0]), Bundle(sides[1], totals[1])};
 }
 
 }  // namespace
 
-void MergeBatch::add_masses(Vector r, Vector s) {
-  masses.push_back(marked({std::move(r), std::move(s)}, is_used));
+void MergeBatch::add_masses(const Columns& r, const Columns& s,
+                            const std::array<Vector, 2>& totals) {
+  masses.push_back(bundled({r, s}, totals, is_used));
 }
 
-void MergeBatch::add_directions(const Vector& g, const Vector& h) {
+void MergeBatch::add_directions(const Columns& g, const Columns& h) {
   // At length 1, a direction's sums round no more than those of probabilities.
-  lengths.push_back(std::max(g.lpNorm<1>() + h.lpNorm<1>(), 1e-300));
-  directions.push_back(marked({g / lengths.back(), h / lengths.back()}, is_used));
+  const Vector lengths = (g.colwise().lpNorm<1>() + h.colwise().lpNorm<1>()).cwiseMax(1e-300);
+  directions.push_back(bundled({g, h}, {lengths, lengths}, is_used));
 }
 
-void MergeBatch::start_from(const Vector& r, const Vector& s) { start = marked({r, s}, is_used); }
+void MergeBatch::start_from(const Vector& r, const Vector& s) {
+  start = bundled({r, s}, {Vector::Ones(1), Vector::Ones(1)}, is_used);
+}
+
+Index MergeBatch::bytes_read() const {
+  Index bytes = 0;
+  for (int side = 0; side < 2; ++side) {
+    const Index used = std::ranges::count(is_used[side], 1);
+    for (const BundlePair& pair : masses) bytes += used * pair[side].bytes_per_point();
+  }
+  return bytes;
+}
 
 void MergeBatch::solve(std::span<const Line> lines, double p, std::span<PowerSum> sums) const {
   std::array<UsedPoints, 2> supports;

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "transport/line/bundle.hpp"
 #include "transport/line/line.hpp"
 
 namespace pwinfer {
@@ -10,22 +11,27 @@ namespace pwinfer {
 /// The solver for any masses and any order, in linear time. It asks for costs, unless it is given
 /// directions or a start.
 struct MergeBatch {
-  using Pair = std::array<Vector, 2>;
+  using Columns = Eigen::Ref<const Batch>;
 
-  void add_masses(Vector r, Vector s);
-  void add_directions(const Vector& g, const Vector& h);
+  /// Adds one bundle's worth of problems.
+  void add_masses(const Columns& r, const Columns& s, const std::array<Vector, 2>& totals);
+
+  /// Asks for their derivatives along (g, h).
+  void add_directions(const Columns& g, const Columns& h);
 
   /// Asks for two derivatives along the segment from (r, s) to each problem, both taken inside it:
   /// at its start, and then at its end.
   void start_from(const Vector& r, const Vector& s);
 
+  /// How much of the masses each line reads.
+  [[nodiscard]] Index bytes_read() const;
+
   /// Adds the results on every line to `sums`.
   void solve(std::span<const Line> lines, double p, std::span<PowerSum> sums) const;
 
-  std::vector<Pair> masses;
-  std::vector<Pair> directions;
-  std::vector<double> lengths;  ///< of the directions
-  std::optional<Pair> start;
+  std::vector<BundlePair> masses;
+  std::vector<BundlePair> directions;
+  std::optional<BundlePair> start;
   std::array<std::vector<char>, 2> is_used;  ///< for each side, where some weight is not zero
 };
 

@@ -1,13 +1,12 @@
 #include "transport/line/observations.hpp"
 
-#include <bit>
-
 #include "core/watch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transport/line/observations.cpp"
 #include <hwy/foreach_target.h>
 
+#include "transport/line/shuffles-inl.hpp"
 #include "transport/power-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,16 +14,6 @@ namespace pwinfer::HWY_NAMESPACE {
 namespace {
 
 constexpr hn::RebindToUnsigned<Tag> bits_tag;
-
-// For each mask, the lanes that are set, four bits to a lane. Highway 1.0's Compress does the same,
-// but GCC makes it copy its table on every call.
-constexpr auto packing = [] {
-  std::array<std::uint64_t, 256> table{};
-  for (unsigned mask = 1; mask < table.size(); ++mask) {
-    table[mask] = table[mask & (mask - 1)] << 4U | std::countr_zero(mask);
-  }
-  return table;
-}();
 
 template <class Power>
 double paired_cost(Power power, const double* x, const double* y, Index size) {
@@ -55,9 +44,9 @@ double split_cost(Power power, std::span<const double> x, std::span<const double
     const Vec shifted = hn::Add(hn::MulAdd(level, splat(1 / n), splat(0.5 / n - 0.5)), rounder);
     const auto rank = hn::Sub(hn::BitCast(bits_tag, shifted), hn::BitCast(bits_tag, rounder));
     const std::uint64_t first = hn::GetLane(rank);
-    const auto partner = hn::IndicesFromVec(tag, hn::Sub(rank, hn::Set(bits_tag, first)));
+    const auto partner = hn::Sub(rank, hn::Set(bits_tag, first));
     const auto cost = [&](const double* window) {
-      return power(hn::Sub(load(&x[i]), hn::TableLookupLanes(load(window), partner)));
+      return power(hn::Sub(load(&x[i]), pick(window, partner)));
     };
     const Vec room = hn::MulAdd(hn::Sub(shifted, rounder), splat(n), hn::Sub(splat(n), level));
     const Vec share = hn::Min(room, splat(m));
@@ -83,13 +72,9 @@ double matched_cost(std::span<const double> x, std::span<const double> y, double
 // Packs the positions whose slot has that bit. Slots come in whole vectors.
 void pack(std::span<const std::uint64_t> slots, const double* positions, Index bit, double* out) {
   const auto wanted = hn::Set(bits_tag, std::uint64_t{1} << bit);
-  const auto shifts = hn::ShiftLeft<2>(hn::Iota(bits_tag, 0));
   for (std::size_t i = 0; i < slots.size(); i += lanes) {
-    std::array<std::uint8_t, 8> mask{};
-    hn::StoreMaskBits(bits_tag, hn::TestBit(hn::LoadU(bits_tag, &slots[i]), wanted), mask.data());
-    const auto taken = hn::And(hn::Set(bits_tag, packing[mask[0]]) >> shifts, hn::Set(bits_tag, 7));
-    store(hn::TableLookupLanes(load(positions + i), hn::IndicesFromVec(tag, taken)), out);
-    out += hwy::PopCount(mask[0]);
+    const auto has_bit = hn::TestBit(hn::LoadU(bits_tag, &slots[i]), wanted);
+    out += store_packed(tag, load(positions + i), hn::RebindMask(tag, has_bit), out);
   }
 }
 

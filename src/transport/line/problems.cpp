@@ -40,9 +40,16 @@ LineProblems::LineProblems(LineSolver solver, double p, const Batch& r, const Ba
   } else if (solver == LineSolver::band) {
     tiles_ = {tiled(r, count_), tiled(s, count_), tiled(g, count_), tiled(h, count_)};
   } else {
-    for (Index b = 0; b < count_; ++b) {
-      merges_.add_masses(r.col(b % r.cols()), s.col(b % s.cols()));
-      if (g.size() > 0) merges_.add_directions(g.col(b), h.col(b));
+    for (Index first = 0, width = 0; first < count_; first += width) {
+      width = Bundle::width_for(count_ - first);
+      const std::array<Vector, 2> ones{Vector::Ones(width), Vector::Ones(width)};
+      if (r.cols() < count_) {
+        merges_.add_masses(r.replicate(1, width), s.replicate(1, width), ones);
+      } else {
+        merges_.add_masses(r.middleCols(first, width), s.middleCols(first, width), ones);
+      }
+      if (g.size() > 0)
+        merges_.add_directions(g.middleCols(first, width), h.middleCols(first, width));
     }
   }
 }
