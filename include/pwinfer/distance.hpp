@@ -65,8 +65,9 @@ struct Estimate {
 /// Pairs of samples that are drawn on demand, so that a distance may hold many in little memory.
 struct Resamples {
   Index count = 0;
-  Sizes sizes;
-  /// Writes the counts of pair b. It must be a pure function.
+  Sizes sizes;  ///< the observed samples' numbers of rows, which only guide the choice of solver
+  /// Writes the weights of pair b, which are not negative. Each side may have any positive total,
+  /// and is divided by it. Small whole counts are fastest. It must be a pure function.
   std::function<void(Index b, Eigen::Ref<Vector> r, Eigen::Ref<Vector> s)> draw;
 };
 

@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "core/require.hpp"
 #include "core/watch.hpp"
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
@@ -19,6 +20,13 @@ constexpr Index max_draw_bytes = 250'000'000;
 // What batches use when the number is automatic. It must not depend on the weights.
 constexpr Index batch_directions = 128;
 constexpr Index batch_angles = 64;
+
+Vector totals_of(const Eigen::Ref<const Batch>& weights) {
+  Vector totals = weights.colwise().sum();
+  require((totals + totals.cwiseInverse()).allFinite() && weights.cwiseMin(0).sum() == 0,
+          "a resample's weights must be non-negative, with a positive and finite total");
+  return totals;
+}
 
 class Sliced final : public Integral {
  public:
@@ -63,8 +71,7 @@ class Sliced final : public Integral {
       const Index width = Bundle::width_for(resamples.count - drawn);
       for (Index b = 0; b < width; ++b) resamples.draw(drawn++, r.col(b), s.col(b));
       batch.add_masses(r.leftCols(width), s.leftCols(width),
-                       {Vector::Constant(width, static_cast<double>(resamples.sizes.n)),
-                        Vector::Constant(width, static_cast<double>(resamples.sizes.m))});
+                       {totals_of(r.leftCols(width)), totals_of(s.leftCols(width))});
       if (drawn < resamples.count && batch.bytes_read() < full) continue;
       const Index count = outputs * (drawn - solved);
       results.segment(outputs * std::exchange(solved, drawn), count) =
@@ -76,16 +83,14 @@ class Sliced final : public Integral {
 
   // The resamples as bytes, where they fit.
   [[nodiscard]] std::optional<CountPair> tally(const Resamples& resamples) const {
-    std::optional<Counts> first = Counts::with_room(size(), resamples.sizes.n, resamples.count);
-    std::optional<Counts> second = Counts::with_room(size(), resamples.sizes.m, resamples.count);
-    if (!first || !second) return std::nullopt;
+    CountPair counts{Counts(size(), resamples.count), Counts(size(), resamples.count)};
     Vector r(size());
     Vector s(size());
     for (Index b = 0; b < resamples.count; ++b) {
       resamples.draw(b, r, s);
-      if (!first->set(b, r) || !second->set(b, s)) return std::nullopt;
+      if (!counts[0].set(b, r) || !counts[1].set(b, s)) return std::nullopt;
     }
-    return CountPair{std::move(*first), std::move(*second)};
+    return counts;
   }
 
   // The rooted averages of the `count` sums that `solve` adds to.

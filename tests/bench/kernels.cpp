@@ -37,6 +37,40 @@ BENCHMARK(grid_study)
     ->ArgNames({"L", "2p", "limit"})
     ->ArgsProduct({{7, 16, 17}, {2, 3, 4}, {0, 1}});
 
+// Permutations and resamples of equal rows, or of rows with survey weights.
+void designs(benchmark::State& state) {
+  set_threads(1);
+  const Index n = state.range(0);
+  Stream stream(Key(1, "designs"), 0);
+  const auto distance = prepare_distance(normal_matrix(2 * n, 10, stream), {});
+  Vector weights = Vector::Ones(2 * n);
+  if (state.range(1) == 1) weights += normal_matrix(2 * n, 1, stream).cwiseAbs();
+  Vector first = Vector::Zero(2 * n);
+  first.head(n).setOnes();
+  const Vector second = 1 - first.array();
+  const PairSampler sampler(normalized(first), normalized(second), {n, n}, 1);
+  const Sampler splitter = Sampler::without_replacement(first + second, n);
+  const auto permute = [&](Index b, Eigen::Ref<Vector> r, Eigen::Ref<Vector> s) {
+    Stream main(Key(1, "splits"), b);
+    Stream spare(Key(1, "spare"), b);
+    splitter.draw(main, spare, r);
+    r.array() *= weights.array();
+    s = weights - r;
+  };
+  const auto resample = [&](Index b, Eigen::Ref<Vector> r, Eigen::Ref<Vector> s) {
+    sampler.resamples(b, 1).draw(0, r, s);
+    r.array() *= weights.array();
+    s.array() *= weights.array();
+  };
+  const Vector r = normalized(first.cwiseProduct(weights));
+  const Vector s = normalized(second.cwiseProduct(weights));
+  while (state.KeepRunningBatch(64)) {
+    benchmark::DoNotOptimize(distance->resampled_values({64, {n, n}, permute}));
+    benchmark::DoNotOptimize(distance->end_derivatives(r, s, {64, {n, n}, resample}));
+  }
+}
+BENCHMARK(designs)->ArgNames({"n", "weighted"})->ArgsProduct({{100, 1000, 20'000}, {0, 1}});
+
 // The rest are the hottest kernels beside the hardware. Items are cycles, numbers or points.
 
 void hardware_cycle(benchmark::State& state) {

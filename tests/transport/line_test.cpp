@@ -196,9 +196,7 @@ TEST(Line, RanksEqualTheLinearProgramme) {
   for_all(200, [](Stream& stream) {
     const Index count = 1 + below(70, stream);
     const Problem problem(stream, 1 + below(40, stream), count);
-    CountPair counts;
-    for (Counts& side : counts)
-      side = Counts::with_room(problem.points.size(), problem.total, count).value();
+    CountPair counts{Counts(problem.points.size(), count), Counts(problem.points.size(), count)};
     for (Index b = 0; b < count; ++b)
       ASSERT_TRUE(counts[0].set(b, problem.r.col(b)) && counts[1].set(b, problem.s.col(b)));
     const Line line(problem.positions(), Vector::Ones(1));

@@ -7,22 +7,22 @@
 
 namespace pwinfer {
 
-/// Samples of `total` observations, with few at any one point: a column of bytes for each.
+/// Samples with few observations at any one point: a column of bytes for each.
 /// Transport on a line then matches observations by rank, which is far cheaper than merging masses.
 struct Counts {
   using Bytes = Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic>;
 
-  /// Room for that many samples. Nothing if observations far outnumber the points.
-  static std::optional<Counts> with_room(Index points, Index total, Index samples);
+  /// Room for that many samples.
+  Counts(Index points, Index samples);
 
   /// One sample, unless some mass is no small multiple of the least.
   static std::optional<Counts> of(const Vector& mass);
 
-  /// Stores `scale` times the weights, unless they are not small counts with the right total.
+  /// Stores `scale` times the weights, unless they are not small counts that suit ranks.
   [[nodiscard]] bool set(Index column, const Vector& weights, double scale = 1);
 
   Bytes values;
-  Index total = 0;
+  std::vector<Index> totals;
 };
 
 using CountPair = std::array<Counts, 2>;

@@ -101,7 +101,7 @@ ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last)
   const Index points = counts.values.rows();
   Counts::Bytes most = counts.values.col(first);
   for (Index b = first + 1; b < last; ++b) most = most.cwiseMax(counts.values.col(b));
-  ObservationBatch::Slots slots{{}, {}, counts.total};
+  ObservationBatch::Slots slots;
   room_for(slots.starts, points + 1);
   for (Index i = 0; i < points; ++i) slots.starts[i + 1] = slots.starts[i] + most(i);
   room_for(slots.bits, slots.starts.back() + 1);
@@ -160,14 +160,14 @@ std::optional<Observations> Observations::of(const Vector& r, const Vector& s, d
     const std::optional<Counts> counts = Counts::of(side == 0 ? r : s);
     if (!counts) return std::nullopt;
     Order& points = observations.points[side];
-    points.resize(counts->total + 1);
+    points.resize(counts->totals[0] + 1);
     for (Index i = 0, filled = 0; i < r.size(); filled += counts->values(i++)) {
       points[filled] = i;  // overwritten if the point is empty, which saves a branch
       for (Index k = 1; k < counts->values(i); ++k) points[filled + k] = i;
     }
     points.pop_back();
     observations.is_run[side] =
-        counts->values.maxCoeff() == 1 && points.back() - points[0] + 1 == counts->total;
+        counts->values.maxCoeff() == 1 && points.back() - points[0] + 1 == counts->totals[0];
   }
   return observations;
 }
@@ -187,7 +187,8 @@ double Observations::cost(const Eigen::Ref<const Vector>& projections) const {
   return HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);
 }
 
-ObservationBatch::ObservationBatch(const CountPair& pairs) {
+ObservationBatch::ObservationBatch(const CountPair& pairs)
+    : totals_{pairs[0].totals, pairs[1].totals} {
   const Index count = pairs[0].values.cols();
   for (Index first = 0; first < count; first += group_size) {
     const Index last = std::min(first + group_size, count);
@@ -198,12 +199,12 @@ ObservationBatch::ObservationBatch(const CountPair& pairs) {
 void ObservationBatch::add_costs(std::span<const Line> lines, double p,
                                  std::span<PowerSum> sums) const {
   std::array<SlotLine, 2> sides;
-  const std::array samples{room_for_sample(groups_[0][0].total, 0),
-                           room_for_sample(groups_[0][1].total, 1)};
+  std::array<std::span<double>, 2> samples;
   const auto add_direction = [&](const Line& line, Index column) {
     for (Index b = 0; b < std::ssize(sums); ++b) {
       for (int side = 0; side < 2; ++side) {
         if (b % group_size == 0) sides[side].fill(groups_[b / group_size][side], line, column);
+        samples[side] = room_for_sample(totals_[side][b], side);
         sides[side].write_sample(b % group_size, samples[side].data());
       }
       const double cost = HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);

@@ -31,11 +31,11 @@ class ObservationBatch {
   struct Slots {
     Order starts;  ///< of each point's slots, and their end
     std::vector<std::uint64_t> bits;
-    Index total;  ///< of a sample
   };
 
  private:
   std::vector<std::array<Slots, 2>> groups_;  // of 64 pairs
+  std::array<std::vector<Index>, 2> totals_;
 };
 
 }  // namespace pwinfer
