@@ -39,21 +39,34 @@ HWY_INLINE void for_searches(Body body) {
   for (Index k = 0; k < searches; ++k) body(k);
 }
 
+struct Ignore {
+  void operator()(Index /*side*/, Index /*step*/) const {}
+};
+
 // Visits each two vectors of steps that overlap, and a few in the first side's padding.
-// `is_after(i, j)` orders a step of the first side and one of the second.
-template <class IsAfter, class Visit>
-HWY_INLINE void for_overlaps(Index first_size, IsAfter is_after, Visit visit) {
-  for (Index i = 0, j = 0; i < first_size;) {
+// `is_after(i, j)` orders a step of the first side and one of the second. `leave(side, i)` hears of
+// each vector once, after its last visit.
+template <class IsAfter, class Visit, class Leave = Ignore>
+HWY_INLINE void for_overlaps(Index first_size, IsAfter is_after, Visit visit, Leave leave = {}) {
+  Index j = 0;
+  for (Index i = 0; i < first_size;) {
     Starts starts;
+    std::array<Index, overlaps_at_once> moved;  // the side that moves on from each
     for (Index k = 0; k < searches; k += 2) {
       starts[k] = i;
       starts[k + 1] = j;
       const auto after = static_cast<Index>(is_after(i + lanes - 1, j + lanes - 1));
+      moved[k / 2] = after;
       j += after * lanes;
       i += lanes - after * lanes;
     }
     visit(starts);
+    for (Index k = 0; k < searches; k += 2) {
+      const Index side = moved[k / 2];
+      leave(side, starts[k] + side * (starts[k + 1] - starts[k]));  // with no branch
+    }
   }
+  leave(1, j);
 }
 
 // Binary searches inside registers, for each lane's first step that it does not come after.
@@ -154,8 +167,10 @@ PowerSum cost(Staircases stairs, double p, double tolerance) {
 
 // For each step, the position on the other side that has its level. Of two tied steps, that with
 // the lower tiebreak comes first. Tiebreaks are equal from the last steps on.
-HWY_FLATTEN HWY_NOINLINE void find_partners(Staircases stairs, Rows tiebreaks, double tolerance,
-                                            Rows partners) {
+// `use(side, i)` takes each vector once its partners are known, so its powers overlap the searches.
+template <class Use = Ignore>
+HWY_FLATTEN void find_partners(Staircases stairs, Rows tiebreaks, double tolerance, Rows partners,
+                               Use use = {}) {
   for (const Staircase& side : stairs) side.close(-1, 2);  // which tie with no level
   const auto is_after = [&](Index i, Index j) {
     // A branch for ties keeps their test off the path from one overlap to the next.
@@ -165,7 +180,7 @@ HWY_FLATTEN HWY_NOINLINE void find_partners(Staircases stairs, Rows tiebreaks, d
     return lead > (tiebreaks[0][i] > tiebreaks[1][j] ? -tolerance : tolerance);
   };
   std::array found{splat(0), splat(0)};
-  for_overlaps(stairs[0].size, is_after, [&](const Starts& starts) {
+  const auto visit = [&](const Starts& starts) {
     const auto levels = [&](Index k) { return stairs[k % 2].level + starts[k]; };
     const auto keys = [&](Index k) { return tiebreaks[k % 2] + starts[k]; };
     const auto are_after = [&](Index k, auto read) {
@@ -181,7 +196,8 @@ HWY_FLATTEN HWY_NOINLINE void find_partners(Staircases stairs, Rows tiebreaks, d
       found[k % 2] = hn::IfThenElse(reach, pick(positions, ranks[k]), found[k % 2]);
       store(found[k % 2], partners[k % 2] + starts[k]);
     });
-  });
+  };
+  for_overlaps(stairs[0].size, is_after, visit, use);
 }
 
 // Mass that crosses the gap after a point keeps its partner. `crossing` is the rate at which the
@@ -200,14 +216,11 @@ PowerSum slope(const Staircases& stairs, const Staircases& direction, double p, 
                Rows partners) {
   for (const Staircase& side : direction) side.close(0, 0);
   const Rows changes = levels_of(direction);
-  find_partners(stairs, changes, tolerance, partners);
   return sum_terms(p, [=](auto& terms) {
-    for (int side = 0; side < 2; ++side) {
-      for (Index i = 0; i < stairs[side].size; i += lanes) {
-        add_crossings(stairs[side].position + i, load(changes[side] + i), load(partners[side] + i),
-                      tolerance, terms[0]);
-      }
-    }
+    find_partners(stairs, changes, tolerance, partners, [&](Index side, Index i) {
+      add_crossings(stairs[side].position + i, load(changes[side] + i), load(partners[side] + i),
+                    tolerance, terms[0]);
+    });
   })[0];
 }
 
@@ -230,18 +243,15 @@ struct Start {
 // Each end of a segment breaks the other's ties, so one merge serves both.
 std::array<PowerSum, 2> end_slopes(const Start& start, const Staircases& end, double p,
                                    double tolerance, Rows partners) {
-  find_partners(end, start.levels, tolerance, partners);
   return sum_terms(p, [=](auto& terms) {
-    for (int side = 0; side < 2; ++side) {
-      for (Index i = 0; i < end[side].size; i += lanes) {
-        const Vec crossing = hn::Sub(load(end[side].level + i), load(start.levels[side] + i));
-        const Vec at_end = load(partners[side] + i);
-        const Vec at_start =
-            hn::Clamp(at_end, load(start.lowest[side] + i), load(start.highest[side] + i));
-        add_crossings(end[side].position + i, crossing, at_start, tolerance, terms[0]);
-        add_crossings(end[side].position + i, crossing, at_end, tolerance, terms[1]);
-      }
-    }
+    find_partners(end, start.levels, tolerance, partners, [&](Index side, Index i) {
+      const Vec crossing = hn::Sub(load(end[side].level + i), load(start.levels[side] + i));
+      const Vec at_end = load(partners[side] + i);
+      const Vec at_start =
+          hn::Clamp(at_end, load(start.lowest[side] + i), load(start.highest[side] + i));
+      add_crossings(end[side].position + i, crossing, at_start, tolerance, terms[0]);
+      add_crossings(end[side].position + i, crossing, at_end, tolerance, terms[1]);
+    });
   });
 }
 
