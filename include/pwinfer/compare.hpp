@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pwinfer/data.hpp"
+#include "pwinfer/design.hpp"
 #include "pwinfer/inference.hpp"
 #include "pwinfer/names.hpp"
 
@@ -32,13 +33,16 @@ struct CompareOptions {
   Preparation preparation;
   DistanceOptions distance;
   InferenceOptions inference;
+  DesignOptions design;
 };
 
 struct Comparison {
   Binned data;
   Sizes sizes;
+  DesignSummary design;
   Estimate estimate;
-  std::optional<double> p_value;  ///< of the test, or twice the smaller of two
+  std::optional<double> p_value;           ///< of the test, or twice the smaller of two
+  std::optional<double> smallest_p_value;  ///< that this design and these draws could give
   std::optional<TestResult> test;
   std::optional<TestResult> standardized_test;  ///< when the units could hide a difference
   std::optional<TestResult> permutations;       ///< when the test or the interval used them

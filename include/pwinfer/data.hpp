@@ -12,6 +12,10 @@ struct Group {
   std::shared_ptr<const Points> points;
   Vector weights;     ///< how often each row counts; empty for once
   Index dropped = 0;  ///< further rows, which have a missing value
+  /// The columns that a design names, with a cell for each row.
+  Table labels;
+  /// Each row's place among the group's rows, the dropped ones included. Empty if none was dropped.
+  std::vector<Index> positions;
 };
 
 /// Rows in any number of groups, and an account of what was left out.
@@ -42,6 +46,7 @@ struct Selection {
   std::vector<std::string> groups;  ///< empty for all
   std::vector<std::string> columns;
   std::vector<std::string> exclude;
+  std::vector<std::string> labels;  ///< columns to keep for a design
 };
 
 /// Two tables of observations, one with a group column, or one with two weight columns.

@@ -10,10 +10,13 @@ struct TestResult {
   double statistic = 0;
   double p_value = 1;  ///< (1 + the number of replicates at least as large) / (B + 1)
   Vector null_distribution;
-  double noise = 0;  ///< the null distribution's median, as a distance
+  double noise = 0;             ///< the null distribution's median, as a distance
+  double smallest_p_value = 1;  ///< that these draws could give
+  bool is_exhaustive = false;   ///< whether the replicates are all the other relabellings
 };
 
-/// Splits the pooled observations at random. Exact at every sample size. The statistic is W.
+/// Splits the pooled observations at random, or in every way if there are no more ways than draws.
+/// Exact at every sample size. The statistic is W.
 TestResult permutation_test(const Distance& distance, const Samples& samples, Draws draws = {},
                             const Execution& execution = {});
 

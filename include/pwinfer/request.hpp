@@ -30,7 +30,7 @@ enum Scope : unsigned {
 };
 
 struct Option {
-  enum class Takes { nothing, one, list };
+  enum class Takes { nothing, one, one_or_nothing, list };
 
   const char* name;  ///< as in Python and in study files; the command line has hyphens
   unsigned scope;

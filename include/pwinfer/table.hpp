@@ -51,6 +51,9 @@ struct Table {
   void add_labels(std::string column, std::span<const double> indices,
                   std::vector<std::string> labels);
 
+  /// A copy of those columns in those rows.
+  [[nodiscard]] Table part(std::span<const std::string> wanted, std::span<const Index> kept) const;
+
   /// The column of that name, in any letter case if none matches exactly; or null.
   [[nodiscard]] const Column* find(std::string_view column) const;
   /// The same, or an error that lists the columns.

@@ -30,11 +30,34 @@ void add_option(CLI::App& app, const Option& option) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->type_name("A,B");
+  } else if (option.takes == Option::Takes::one_or_nothing) {
+    app.add_option_function<Words>(option.flag(), set, option.full_help())
+        ->expected(0, 1)
+        ->allow_extra_args(false)
+        ->type_name("[COLUMN]");
   } else {
     app.add_option_function<std::string>(
            option.flag(), [set](const std::string& word) { set({word}); }, option.full_help())
         ->type_name(std::array{"INT", "FLOAT", "TEXT"}[option.value.index()]);
   }
+}
+
+// An option that may take a column must not take a file that follows it, so it goes last. CLI11
+// wants the words in reverse.
+Words reversed_words(std::span<const char* const> given) {
+  Request unused;
+  Words words(given.rbegin(), given.rend());
+  for (const Option& option : options_of(unused)) {
+    const auto flag = std::ranges::find(words, option.flag());
+    if (option.takes != Option::Takes::one_or_nothing || flag == words.end() ||
+        flag == words.begin())
+      continue;
+    std::error_code unknown;
+    const auto next = std::filesystem::status(flag[-1], unknown);
+    if (flag[-1] == "-" || (exists(next) && !is_directory(next)))
+      std::rotate(words.begin(), flag, flag + 1);
+  }
+  return words;
 }
 
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Scope command, const std::string& name,
@@ -78,7 +101,7 @@ Arguments parse_arguments(int count, const char* const* words) {
   show.get_option("--csv")->excludes("--json");
 
   try {
-    app.parse(count, words);
+    app.parse(reversed_words(std::span(words, count).subspan(1)));
     if (!arguments.command) throw InputError("give a command; --help lists them");
   } catch (const CLI::Success& request) {
     std::ostringstream text;

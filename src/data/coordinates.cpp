@@ -72,6 +72,13 @@ struct Candidates {
       : table(own) {
     std::set<const Column*> taken{sources[0].weights, sources.back().weights};
     if (!selection.by.empty()) taken.insert(&table.at(selection.by));
+    for (const std::string& name : selection.labels) {
+      const Column* column = &table.at(name);
+      require(column != sources[0].weights && column != sources.back().weights &&
+                  (selection.by.empty() || column != &table.at(selection.by)),
+              "column {} is given two jobs", printable(name));
+      taken.insert(column);
+    }
     for (const std::string& name : selection.exclude) {
       if (const Column* column = table.find(name)) reasons[column] = "--exclude";
     }

@@ -9,7 +9,7 @@ namespace pwinfer {
 using Coordinate = std::array<const Column*, 2>;
 
 /// Chooses the coordinates and matches them between the tables. Lists the other columns in
-/// `ignored`, apart from the weights and the groups.
+/// `ignored`, apart from the weights, the groups and the labels.
 std::vector<Coordinate> choose_coordinates(std::span<const Source> sources,
                                            const Selection& selection,
                                            std::vector<DataSet::Ignored>& ignored);

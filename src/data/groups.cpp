@@ -4,16 +4,14 @@
 #include <map>
 #include <numeric>
 #include <set>
-#include <variant>
 
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "data/cell.hpp"
+#include "data/labels.hpp"
 
 namespace pwinfer {
 namespace {
-
-using Label = std::variant<double, std::string>;
 
 using Groups = std::map<Label, Source>;
 

@@ -26,8 +26,8 @@ std::vector<Source> find_sources(std::span<const Table> tables, const Selection&
   return sources;
 }
 
-// Keeps the rows that have a number in every one of the columns. Returns how many it dropped.
-Index drop_incomplete(Source& source, const std::vector<const Column*>& columns) {
+// Keeps the rows that have a number in every one of the columns.
+void drop_incomplete(Source& source, const std::vector<const Column*>& columns, Group& group) {
   std::vector<char> incomplete(source.rows.size());
   for (const Column* column : columns) {
     require(column->doubt.empty(), "{}", column->doubt);
@@ -36,12 +36,14 @@ Index drop_incomplete(Source& source, const std::vector<const Column*>& columns)
       incomplete[i] = static_cast<char>(std::isnan(source.table->number(*column, source.rows[i])));
     }
   }
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < incomplete.size(); ++i) {
-    if (incomplete[i] == 0) source.rows[kept++] = source.rows[i];
+  group.dropped = std::ranges::count(incomplete, 1);
+  if (group.dropped == 0) return;
+  for (Index i = 0; i < std::ssize(incomplete); ++i) {
+    if (incomplete[i] != 0) continue;
+    source.rows[group.positions.size()] = source.rows[i];
+    group.positions.push_back(i);
   }
-  source.rows.resize(kept);
-  return static_cast<Index>(incomplete.size() - kept);
+  source.rows.resize(group.positions.size());
 }
 
 void note_layout(const Table& table, std::vector<std::string>& notes) {
@@ -102,10 +104,11 @@ DataSet select_data(std::span<const Table> tables, const Selection& selection) {
     for (const Coordinate& columns : coordinates) used.push_back(columns[side_of(source)]);
     if (source.weights != nullptr) used.push_back(source.weights);
     if (one_support) used.insert(used.end(), {sources[0].weights, sources[1].weights});
-    const Index dropped = drop_incomplete(source, used);
-    data.groups.push_back({.name = one_support ? source.weights->name : source.name,
-                           .weights = source.checked_weights(),
-                           .dropped = dropped});
+    Group& group =
+        data.groups.emplace_back(Group{one_support ? source.weights->name : source.name});
+    drop_incomplete(source, used, group);
+    group.weights = source.checked_weights();
+    group.labels = source.table->part(selection.labels, source.rows);
     size = (one_support ? 0 : size) + std::ssize(source.rows);
   }
 

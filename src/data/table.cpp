@@ -40,6 +40,25 @@ void Table::add_labels(std::string column, std::span<const double> indices,
   added.words = std::move(labels);
 }
 
+Table Table::part(std::span<const std::string> wanted, std::span<const Index> kept) const {
+  Table copy{name};
+  for (const Index row : kept) copy.lines.push_back(lines[row]);
+  for (const std::string& title : wanted) {
+    const Column& whole = at(title);
+    if (copy.find(whole.name) != nullptr) continue;
+    Matrix& numbers = *copy.storage.emplace_back(std::make_shared<Matrix>(kept.size(), 1));
+    for (Index i = 0; i < numbers.size(); ++i) numbers(i) = whole.numbers[kept[i]];
+    copy.add_numbers(whole.name, {numbers.data(), kept.size()});
+    Column& column = copy.columns.back();
+    column.words = whole.words;
+    column.doubt = whole.doubt;
+    if (whole.codes.empty()) continue;
+    for (const Index row : kept) column.codes.push_back(whole.codes[row]);
+    column.word_count = std::ranges::count_if(column.codes, std::identity());
+  }
+  return copy;
+}
+
 const Column* Table::find(std::string_view column) const {
   for (const bool exactly : {true, false}) {
     const Column* found = nullptr;

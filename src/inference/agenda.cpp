@@ -22,6 +22,7 @@ const Matrix& Agenda::add(Index count, BlockFunction compute, Index outputs) {
 // Ranks take blocks in turn. Threads take whole blocks when those are small and many, and otherwise
 // share the loops inside each.
 void Agenda::run(const Execution& execution) {
+  if (entries_.empty()) return;
   const WatchedExecution watched(execution);
   const Ranks& ranks = *watched.ranks;
   const Blocks longest = std::ranges::max_element(entries_, {}, [](const Entry& entry) {

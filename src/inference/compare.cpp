@@ -3,7 +3,6 @@
 #include "core/instruction_set.hpp"
 #include "core/require.hpp"
 #include "core/watch.hpp"
-#include "data/data_set.hpp"
 #include "data/preparation.hpp"
 #include "distance/traits.hpp"
 #include "inference/locate.hpp"
@@ -25,6 +24,43 @@ bool units_could_hide_a_difference(const Samples& samples) {
   const Vector shares = deviations.stableNormalized().cwiseAbs2();
   return shares.maxCoeff() > dominant_share ||
          dominant_ratio * varies.select(shares, 1).minCoeff() < shares.maxCoeff();
+}
+
+void refuse_papers_methods(const InferenceOptions& options) {
+  require(options.test != TestMethod::bootstrap && options.test != TestMethod::limit,
+          "the {} test assumes independent rows of equal weight; leave out --test",
+          name_of(options.test));
+  require(
+      options.interval != IntervalMethod::bootstrap && options.interval != IntervalMethod::limit,
+      "the {} interval assumes independent rows of equal weight; leave out --interval",
+      name_of(options.interval));
+}
+
+// Also gives the samples whose distance is estimated.
+Design prepare_design(Units units, const CompareOptions& options, Binned& data) {
+  const Preparation& preparation = options.preparation;
+  if (units.summary.is_plain()) {
+    data = prepare_samples(units.samples, preparation, options.distance.p);
+    return Design(with_sizes(data.samples, preparation.sizes));
+  }
+  const auto design_on = [&](const SampleView& samples, const Preparation& step) {
+    Order places;
+    data = prepare_samples(samples, step, options.distance.p, &places);
+    Samples counts{data.samples.points, 0 * data.samples.r, 0 * data.samples.s};
+    for (Row& row : units.rows) {
+      row.point = places[row.point];
+      (row.group == 0 ? counts.r : counts.s)[row.point] += row.count;
+    }
+    Design design(std::move(counts), units.rows);
+    data.samples.r = design.r;
+    data.samples.s = design.s;
+    return design;
+  };
+  // The scale must not depend on the labels, and the bins' error must be that of the weighted rows.
+  Design design = design_on(units.samples, {.scale = preparation.scale});
+  if (!preparation.bins) return design;
+  return design_on(SampleView::on(design.counts.points, design.r, design.s),
+                   {.bins = preparation.bins});
 }
 
 // The test and the interval of one comparison.
@@ -65,11 +101,15 @@ class Inference {
     execution_.step("finishing");
 
     if (permutations) result.permutations = permutations();
-    if (test) result.p_value = (result.test = test())->p_value;
+    if (test) {
+      result.p_value = (result.test = test())->p_value;
+      result.smallest_p_value = result.test->smallest_p_value;
+    }
     if (standardized_test) {
       result.standardized_test = standardized_test();
       result.p_value =
           std::min(1.0, 2 * std::min(*result.p_value, result.standardized_test->p_value));
+      result.smallest_p_value = std::min(1.0, 2 * result.test->smallest_p_value);
     }
     if (const auto& null = permutations ? result.permutations : result.test; null && is_testable)
       result.noise = null->noise;
@@ -153,17 +193,18 @@ void validate(const InferenceOptions& options, const DistanceOptions& distance) 
 Comparison compare(const DataSet& data, const CompareOptions& options, Audience audience,
                    const Execution& execution) {
   const WatchedExecution watched(execution);
-  const SampleView rows = two_samples(data);
-  validate(options.distance, rows.points.cols());
+  Units units = find_units(data, options.design, options.preparation.sizes.has_value());
+  validate(options.distance, units.samples.points.cols());
   validate(options.inference, options.distance);
-  if (!options.preparation.sizes) sizes_of(rows.r, rows.s);
-  Comparison result{prepare_samples(rows, options.preparation, options.distance.p)};
+  if (!units.summary.is_plain()) refuse_papers_methods(options.inference);
+  Comparison result{.design = units.summary};
+  const Design design = prepare_design(std::move(units), options, result.data);
   const Samples& samples = result.data.samples;
-  const auto design = independent_design(with_sizes(samples, options.preparation.sizes));
-  result.sizes = design->sizes;
+  result.sizes = design.sizes;
+  if (result.design.is_plain()) result.design.own_units = {design.sizes.n, design.sizes.m};
   const bool is_read = audience == Audience::person;
   require(!is_read || options.inference.test != TestMethod::limit ||
-              !is_mostly_singletons(design->counts),
+              !is_mostly_singletons(design.counts),
           "the limit test needs well-filled cells, but most points occur once; use the "
           "permutation test, or --bins");
 
@@ -174,7 +215,7 @@ Comparison compare(const DataSet& data, const CompareOptions& options, Audience 
   if (is_read && !is_least_at_equality(options.distance))
     result.blur = blur(samples, options.distance, result.estimate);
   if (is_read) locate(result, options.distance, watched);
-  Inference(*design, options, watched).run(result);
+  Inference(design, options, watched).run(result);
   result.frame_is_standardized = result.standardized_test && result.estimate.frame.size() == 0 &&
                                  result.standardized_test->p_value < result.test->p_value;
   if (is_read && result.frame_is_standardized) locate(result, options.distance, watched);

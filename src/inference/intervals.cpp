@@ -18,19 +18,22 @@ Later<Interval> plan_percentiles(Agenda& agenda, const Distance& distance, const
   const double a = design.sizes.effective();
   const Matrix& statistics = agenda.add(
       draws.count, statistic_blocks(distance, design.resamples(draws.seed), std::pow(a, 0.5)));
-  return [&statistics, a, level] {
+  return [=, &statistics, &distance, &design] {
     const Matrix values = statistics / std::sqrt(a);
     const Tails tails(values, level);
-    return Interval{tails.low, tails.high, values};
+    const double value = distance.value(design.r, design.s);
+    const double more = design.widening(level) - 1;
+    return Interval{std::max(tails.low - more * std::max(value - tails.low, 0.0), 0.0),
+                    tails.high + more * std::max(tails.high - value, 0.0), values};
   };
 }
 
 // From the slopes of W at both ends of the segment from the sample to each resample.
 void set_ends(Interval& interval, double value, double p, bool is_curved, double level,
-              const std::function<double()>& resamples_reach) {
+              double widening, const std::function<double()>& resamples_reach) {
   // Without regularisation T is convex, and the start's slope is always the smaller.
-  const Vector least = interval.replicates.rowwise().minCoeff();
-  const Vector most = interval.replicates.rowwise().maxCoeff();
+  const Vector least = widening * interval.replicates.rowwise().minCoeff();
+  const Vector most = widening * interval.replicates.rowwise().maxCoeff();
   interval.lower =
       value -
       Tails(is_curved ? Vector((1 - start_share) * most + start_share * least) : most, level).high;
@@ -44,6 +47,7 @@ void set_ends(Interval& interval, double value, double p, bool is_curved, double
 // Noise that resamples cannot see adds to the distance as the side of a right triangle does.
 // This also gives 0 when the p-value is above (1 - level) / 2.
 double share_of_signal(const Distance& distance, const TestResult& permutations, double level) {
+  if (!Tails::exist(permutations.null_distribution.size(), level)) return 0;
   const double noise = Tails(permutations.null_distribution, level).high;
   if (noise >= permutations.statistic * (1 - distance.accuracy())) return 0;
   const double order = std::max(distance.p(), 2.0);
@@ -77,7 +81,8 @@ Later<Interval> plan_slopes(Agenda& agenda, const Distance& distance, const Desi
       interval.upper = resamples_reach();
     } else {
       set_ends(interval, value, distance.p(),
-               distance.p() >= 2 && !is_mostly_singletons(design.counts), level, resamples_reach);
+               distance.p() >= 2 && !is_mostly_singletons(design.counts), level,
+               design.widening(level), resamples_reach);
     }
     const Allowance unseen = unseen_mass_allowance(distance, design, value, level);
     interval.lower = value - std::hypot(std::max(value - interval.lower, 0.0), unseen.below);
@@ -110,9 +115,9 @@ Later<Interval> plan_reflection(Agenda& agenda, const Distance& distance, const 
 Interval interval_alone(const Distance& distance, const Samples& samples,
                         const InferenceOptions& options, std::uint64_t seed,
                         const Execution& execution, const Later<TestResult>& permutations = {}) {
-  const auto design = independent_design(samples);
+  const Design design(samples);
   return run_alone(distance, execution, [&](Agenda& agenda) {
-    return plan_interval(agenda, distance, *design, options, seed, permutations, execution);
+    return plan_interval(agenda, distance, design, options, seed, permutations, execution);
   });
 }
 

@@ -5,7 +5,7 @@
 #include "core/loops.hpp"
 #include "core/power_sum.hpp"
 #include "pwinfer/laws.hpp"
-#include "resampling/design.hpp"
+#include "resampling/draws.hpp"
 
 namespace pwinfer {
 

@@ -7,16 +7,24 @@
 #include "core/sort.hpp"
 
 namespace pwinfer {
+namespace {
+
+// So that 1 - 0.95, which rounds to just off 0.05, counts as that.
+constexpr double rounding = 1e-9;
+
+double tail_of(double level) { return (1 - level) / 2 * (1 + rounding); }
+
+}  // namespace
+
+bool Tails::exist(Index count, double level) {
+  return static_cast<double>(count + 1) * tail_of(level) >= 1;
+}
 
 Index Tails::depth(Index count, double level) {
   require(level > 0 && level < 1, "the level must be between 0 and 1, not {}", level);
-  // So that 1 - 0.95, which rounds to just off 0.05, counts as that.
-  constexpr double rounding = 1e-9;
-  const double tail = (1 - level) / 2 * (1 + rounding);
-  const auto depth = static_cast<Index>(static_cast<double>(count + 1) * tail);
-  require(depth >= 1, "an interval at level {} needs at least {} resamples, not {}", level,
-          std::ceil(1 / tail) - 1, count);
-  return depth;
+  require(exist(count, level), "an interval at level {} needs at least {} resamples, not {}", level,
+          std::ceil(1 / tail_of(level)) - 1, count);
+  return static_cast<Index>(static_cast<double>(count + 1) * tail_of(level));
 }
 
 Tails::Tails(Vector replicates, double level) {

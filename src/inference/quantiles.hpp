@@ -10,6 +10,7 @@ struct Tails {
 
   /// How many replicates lie at or beyond each. Throws an InputError if B is too small for one.
   static Index depth(Index count, double level);
+  static bool exist(Index count, double level);
 
   double low;
   double high;

@@ -8,6 +8,7 @@ namespace {
 // The paper's choice for a test, where resamples of the full size would be inconsistent.
 constexpr double default_exponent = 0.5;
 
+// The paper's tests, whose statistic is a^(1/(2p)) W.
 BlockFunction null_blocks(const Distance& distance, const Design& design,
                           const InferenceOptions& options, std::uint64_t seed) {
   if (options.test == TestMethod::bootstrap) {
@@ -15,19 +16,29 @@ BlockFunction null_blocks(const Distance& distance, const Design& design,
     return finite_sample_blocks(distance, design.r, design.s,
                                 resample_sizes(design.sizes, exponent), {}, seed);
   }
-  if (options.test == TestMethod::limit) {
-    const Vector pooled = normalized(design.counts.r + design.counts.s);
-    return limit_blocks(distance, pooled, pooled, design.sizes, seed);
-  }
-  return statistic_blocks(distance, design.permutations(seed), 1);
+  const Vector pooled = normalized(design.counts.r + design.counts.s);
+  return limit_blocks(distance, pooled, pooled, design.sizes, seed);
+}
+
+// Completes a test that has its statistic, which is `scale` times the distance.
+Later<TestResult> against(const Matrix& null, TestResult test, double scale, double accuracy) {
+  return [=, &null, test = std::move(test)] {
+    // Replicates within the distance's accuracy are ties, and ties belong to the tail.
+    const Index as_large = (null.array() >= test.statistic * (1 - accuracy)).count();
+    TestResult result = test;
+    result.p_value = static_cast<double>(1 + as_large) / static_cast<double>(null.size() + 1);
+    result.null_distribution = null;
+    result.noise = sorted(null)[null.size() / 2] / scale;
+    return result;
+  };
 }
 
 TestResult test_alone(const Distance& distance, const Samples& samples,
                       const InferenceOptions& options, std::uint64_t seed,
                       const Execution& execution) {
-  const auto design = independent_design(samples);
+  const Design design(samples);
   return run_alone(distance, execution, [&](Agenda& agenda) {
-    return plan_test(agenda, distance, *design, options, seed);
+    return plan_test(agenda, distance, design, options, seed);
   });
 }
 
@@ -35,18 +46,19 @@ TestResult test_alone(const Distance& distance, const Samples& samples,
 
 Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Design& design,
                             const InferenceOptions& options, std::uint64_t seed) {
-  const double scale = options.test == TestMethod::permutation
-                           ? 1
-                           : std::pow(design.sizes.effective(), 0.5 / distance.p());
-  const double statistic = scale * distance.value(design.r, design.s);
-  const Matrix& null = agenda.add(options.resamples, null_blocks(distance, design, options, seed));
-  return [=, &distance, &null] {
-    // Replicates within the distance's accuracy are ties, and ties belong to the tail.
-    const Index as_large = (null.array() >= statistic * (1 - distance.accuracy())).count();
-    return TestResult{statistic,
-                      static_cast<double>(1 + as_large) / static_cast<double>(null.size() + 1),
-                      null, sorted(null)[null.size() / 2] / scale};
-  };
+  if (options.test == TestMethod::permutation) {
+    const Permutations draws = design.permutations({options.resamples, seed});
+    return against(agenda.add(draws.count, statistic_blocks(distance, draws.source, 1)),
+                   {.statistic = distance.value(draws.r, draws.s),
+                    .smallest_p_value = draws.smallest_p_value,
+                    .is_exhaustive = draws.are_all},
+                   1, distance.accuracy());
+  }
+  const double scale = std::pow(design.sizes.effective(), 0.5 / distance.p());
+  return against(agenda.add(options.resamples, null_blocks(distance, design, options, seed)),
+                 {.statistic = scale * distance.value(design.r, design.s),
+                  .smallest_p_value = 1 / static_cast<double>(options.resamples + 1)},
+                 scale, distance.accuracy());
 }
 
 TestResult permutation_test(const Distance& distance, const Samples& samples, Draws draws,

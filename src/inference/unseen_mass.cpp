@@ -112,7 +112,7 @@ Allowance unseen_mass_allowance(const Distance& distance, const Design& design, 
   Allowance allowance;
   for (const bool second : {false, true}) {
     const Vector& counts = second ? samples.s : samples.r;
-    const double mass = -std::expm1(std::log((1 - level) / 2) / counts.sum());
+    const double mass = -std::expm1(std::log((1 - level) / 2) / design.units[second ? 1 : 0]);
     const Vector values = shifted_values(distance, design, second, points, mass);
     allowance.below = std::max(allowance.below, value - values.minCoeff());
 

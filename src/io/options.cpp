@@ -102,7 +102,11 @@ std::vector<Option> options_of(Request& request) {
   Preparation& preparation = request.options.preparation;
   DistanceOptions& distance = request.options.distance;
   InferenceOptions& inference = request.options.inference;
+  DesignOptions& design = request.options.design;
   RunOptions& run = request.run;
+  const auto column_or_order = [](std::optional<std::string>& target) {
+    return [&target](const Words& words) { target = words.empty() ? "" : words[0]; };
+  };
   return {
       option("weights", samples, input.weights,
              "The column of counts or masses, or one for each sample"),
@@ -126,6 +130,19 @@ std::vector<Option> options_of(Request& request) {
              "One frame a row: a table with an optional column weight, or in Python an array "
              "beside projection_weights"),
       option("seed", samples, distance.seed, "The random seed"),
+
+      option("paired", compare, one_or_nothing,
+             "Rows are matched by this column, or else by their order",
+             column_or_order(design.paired)),
+      option("cluster", compare, design.cluster,
+             "Rows with one value in this column belong together"),
+      option("strata", compare, design.strata, "Compare within each value of this column"),
+      option("series", compare, one_or_nothing, "Rows are in time order, or in this column's",
+             column_or_order(design.series)),
+      option("block_length", compare, design.block_length,
+             "Rows in a block of a series (default: from the serial correlation)"),
+      option("survey_weights", compare, design.survey_weights,
+             "Each row is one observation, with the weight in this column"),
 
       option("sizes", compare, list, "The sample sizes, when the weights are not counts",
              [&](const Words& words) { preparation.sizes = sizes_in(words); }),

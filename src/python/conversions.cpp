@@ -70,8 +70,13 @@ Request request_from(const py::dict& words, const py::dict& arrays) {
 
 DataSet data_from(const py::dict& arrays, const Request& request) {
   if (!arrays.contains("tables")) {
-    return data_view(arrays["x"].cast<Points>(), arrays["y"].cast<Points>(),
-                     array_in<Vector>(arrays, "x_weights"), array_in<Vector>(arrays, "y_weights"));
+    DataSet data =
+        data_view(arrays["x"].cast<Points>(), arrays["y"].cast<Points>(),
+                  array_in<Vector>(arrays, "x_weights"), array_in<Vector>(arrays, "y_weights"));
+    auto group = data.groups.begin();
+    for (const py::handle columns : array_in<py::list>(arrays, "labels"))
+      (group++)->labels = table_from(columns, "");
+    return data;
   }
   std::vector<Table> tables;
   for (const py::handle columns : arrays["tables"])

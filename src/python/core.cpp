@@ -71,7 +71,7 @@ py::list options_for(const std::string& command) {
     if ((option.scope & scope) != scope) continue;
     options.append(py::make_tuple(
         option.keyword(), option.name, option.takes == Option::Takes::list,
-        option.takes == Option::Takes::nothing,
+        option.takes == Option::Takes::nothing || option.takes == Option::Takes::one_or_nothing,
         option.has_default ? py::cast(option.value) : py::none(), option.full_help()));
   }
   return options;

@@ -68,11 +68,54 @@ Parts column_names(const Description& result) {
   return names;
 }
 
+// Such as "160 clusters by School: 70 in Catholic, 90 in Public".
+std::string units_text(const Description& result) {
+  const Item& design = result["design"];
+  const auto& kind = design["kind"].as<std::string>();
+  if (kind == "independent" || kind == "strata") return "independent rows";
+  const std::string by = design["column"] ? " by " + printable(design["column"].as<std::string>())
+                                          : " in the rows' order";
+  const Index crossing = design["units_in_both_groups"].as<Index>();
+  Parts places;
+  if (crossing > 0 && kind != "paired")
+    places.push_back(fmt::format("{} in both groups", crossing));
+  for (const int side : {0, 1}) {
+    const Index own = design["units_in_one_group"].as<List>()[side].as<Index>();
+    const std::string name = printable(result["groups"].as<List>()[side]["name"].as<std::string>());
+    if (own > 0)
+      places.push_back(
+          fmt::format("{} {}in {}", own, kind == "paired" ? "with no partner " : "", name));
+  }
+  const Index units = design["units"].as<Index>();
+  if (kind == "paired") return counted(crossing, "pair") + by + in_brackets(places, ", ");
+  if (kind == "cluster") return counted(units, "cluster") + by + in_brackets(places, ", ");
+  return fmt::format("a series{}, as {} of about {}{}", by, counted(units, "block"),
+                     counted(design["block_length"].as<Index>(), "row"), in_brackets(places, ", "));
+}
+
+std::string design_line(const Description& result) {
+  const Item& design = result["design"];
+  if (!design) return "";
+  std::string text = units_text(result);
+  if (design["survey_weights"]) text += ", with survey weights";
+  if (const Item& strata = design["strata"]) {
+    const Index used = strata["used"].as<Index>();
+    text += fmt::format(", within {} {} by {}", used, used == 1 ? "stratum" : "strata",
+                        printable(strata["column"].as<std::string>()));
+    if (const Index dropped = strata["dropped"].as<Index>(); dropped > 0) {
+      text += fmt::format("; {} with one group left out ({})", dropped,
+                          counted(strata["dropped_rows"].as<Index>(), "row"));
+    }
+  }
+  return line("Design", text);
+}
+
 // Which rows and columns were used, and which were not.
 std::string data_lines(const Description& result) {
   const List& groups = result["groups"].as<List>();
   const bool is_scaled = result["scale"].as<std::string>() == "sd";
   std::string text = line("Groups", group_text(groups[0]) + ", " + group_text(groups[1]));
+  text += design_line(result);
   text += line("Columns",
                listed(column_names(result)) + (is_scaled ? ", in pooled standard deviations" : ""));
   if (const auto& ignored = result["ignored"].as<Description>(); !ignored.fields.empty())
@@ -151,7 +194,28 @@ std::string test_lines(const Description& result) {
   const Index draws = result["null"].as<Vector>().size();
   const auto as_large = std::lround(p_value * static_cast<double>(draws + 1)) - 1;
   return line("Differ?", fmt::format("p = {:.3g} ({}; {} of {} as large)", p_value, method,
-                                     as_large == 0 ? "none" : std::to_string(as_large), draws));
+                                     as_large == 0 ? "none" : std::to_string(as_large),
+                                     result["is_exhaustive"] ? fmt::format("all {} others", draws)
+                                                             : std::to_string(draws)));
+}
+
+// A large p-value then says nothing about the groups.
+std::string floor_line(const Description& result) {
+  const double alpha = 1 - result["level"].as<double>();
+  const Item& smallest = result["smallest_p_value"];
+  if (!smallest || smallest.as<double>() <= alpha * (1 + 1e-9)) return "";
+  const auto& kind = result["design"]["kind"].as<std::string>();
+  const char* unit = kind == "paired"    ? "pair"
+                     : kind == "cluster" ? "cluster"
+                     : kind == "series"  ? "block"
+                                         : "observation";
+  const std::string cause = result["is_exhaustive"]
+                                ? counted(result["units"].as<Index>(), unit)
+                                : counted(result["resamples"].as<Index>(), "resample");
+  return line(
+      "", fmt::format(
+              "cannot tell: {} cannot reach the {:.3g}% level; the least possible is p = {:.3g}",
+              cause, 100 * alpha, smallest.as<double>()));
 }
 
 std::string size_lines(const Description& result) {
@@ -195,8 +259,9 @@ std::string where_lines(const Description& result) {
 
 std::string to_text(const Description& result) {
   return data_lines(result) + "\n" +
-         (result["test"] ? test_lines(result) + size_lines(result) + where_lines(result)
-                         : distance_lines(result)) +
+         (result["test"]
+              ? test_lines(result) + floor_line(result) + size_lines(result) + where_lines(result)
+              : distance_lines(result)) +
          line("Method", method_text(result));
 }
 

@@ -1,49 +1,47 @@
 #pragma once
 
-#include "core/random.hpp"
-#include "pwinfer/distance.hpp"
+#include "pwinfer/laws.hpp"
+#include "resampling/parts.hpp"
 
 namespace pwinfer {
 
-/// Gives `count` draws from `first`. Each depends on the seed and its own index alone.
-using DrawSource = std::function<Resamples(Index first, Index count)>;
-
-using Weights = const Eigen::Ref<Vector>&;
-struct Streams {
-  Stream main;
-  Stream spare;  ///< for a Sampler's rare ties
+/// The samples under other labels that are as likely, if the groups do not differ.
+struct Permutations {
+  Vector r;  ///< the observed distributions, weighted as the draws are
+  Vector s;
+  DrawSource source;
+  Index count = 0;
+  bool are_all = false;  ///< whether they are all the other relabellings
+  double smallest_p_value = 1;
 };
-
-/// Draws that each take their own streams of that key.
-DrawSource seeded(Sizes sizes, Key key, std::function<void(Streams&, Weights, Weights)> draw);
-
-/// Independent samples from r and s.
-DrawSource samples_from(const Vector& r, const Vector& s, Sizes sizes, std::uint64_t seed);
 
 /// Says which rows move together, and how. Tests and intervals ask it for draws, and know nothing
 /// else of the rows. It must outlive its draws.
 class Design {
  public:
-  virtual ~Design() = default;
+  /// `samples` has the distinct points and whole counts. Without `rows`, they are independent.
+  explicit Design(Samples samples, const std::vector<Row>& rows = {});
 
-  /// The samples under other labels that are as likely, if the groups do not differ.
-  [[nodiscard]] virtual DrawSource permutations(std::uint64_t seed) const = 0;
+  /// Random ones, or all if there are no more than were asked for.
+  [[nodiscard]] Permutations permutations(Draws draws) const;
   /// Samples that differ from these as these do from the truth.
-  [[nodiscard]] virtual DrawSource resamples(std::uint64_t seed) const = 0;
+  [[nodiscard]] DrawSource resamples(std::uint64_t seed) const;
+  /// How much wider than the resamples' an interval must be, because its units are few.
+  [[nodiscard]] double widening(double level) const;
 
-  Samples counts;  ///< the distinct points, with each group's number of rows there
+  Samples counts;  ///< the distinct points, with each group's number of observations there
   Sizes sizes;     ///< their totals
-  Vector r;        ///< the two distributions
+  Vector r;        ///< the two distributions, with survey weights and the strata's pooled shares
   Vector s;
-};
+  std::array<double, 2> units{};  ///< as many equal ones would tell as much about each group
 
-/// Independent observations. Throws an InputError unless the weights are whole counts.
-std::unique_ptr<Design> independent_design(Samples counts);
+ private:
+  std::shared_ptr<const Parts> permuted_;
+  std::shared_ptr<const Parts> resampled_;
+  std::array<double, 2> degrees_of_freedom_{};  // 0 for the paper's independent observations
+};
 
 /// Whether more than half of the observed points were seen only once.
 bool is_mostly_singletons(const Samples& samples);
-
-/// The totals of whole counts. Throws an InputError for other weights.
-Sizes sizes_of(const Vector& r, const Vector& s);
 
 }  // namespace pwinfer

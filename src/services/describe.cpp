@@ -27,9 +27,32 @@ void add_data(Description& out, const DataSet& data, const Preparation& preparat
   out.add("groups", std::move(groups));
 }
 
+void add_design(Description& out, const DesignSummary& design) {
+  const auto column = [](const std::string& name) { return name.empty() ? Item() : Item(name); };
+  Description fields;
+  fields.add("kind", name_of(design.kind));
+  fields.add("column", column(design.column));
+  fields.add("units", design.units());
+  fields.add("units_in_one_group", List{design.own_units[0], design.own_units[1]});
+  fields.add("units_in_both_groups", design.crossing_units);
+  fields.add("survey_weights", design.has_survey_weights);
+  if (design.kind == DesignKind::series) fields.add("block_length", design.block_length);
+  if (design.strata > 0) {
+    fields.add("strata", Description{{{"column", design.strata_column},
+                                      {"used", design.strata},
+                                      {"dropped", design.dropped_strata},
+                                      {"dropped_rows", design.dropped_rows}}});
+  }
+  out.add("design", std::move(fields));
+  out.add("design_kind", name_of(design.kind)).unlisted().stored(parameter, "design");
+  out.add("units", design.units()).unlisted().stored(parameter);
+}
+
 void add_test(Description& out, const InferenceOptions& options, const Comparison& result) {
   out.add("test", name_of(options.test)).stored(parameter);
   out.add("p_value", result.p_value).stored(summary);
+  out.add("smallest_p_value", result.smallest_p_value).stored(summary);
+  out.add("is_exhaustive", result.test && result.test->is_exhaustive).unlisted();
   const auto add_replicates = [&](const std::string& prefix, const TestResult& test) {
     out.add(prefix + "statistic", test.statistic).unlisted().stored(summary);
     out.add(prefix + "null", test.null_distribution).unlisted().stored(dataset);
@@ -107,6 +130,7 @@ Description describe(const DataSet& data, const CompareOptions& options, Compari
   Description out = describe(data, options, result.estimate, result.data.moved);
   out.add("n", result.sizes.n).stored(parameter);
   out.add("m", result.sizes.m).stored(parameter);
+  add_design(out, result.design);
   add_test(out, inference, result);
   add_interval(out, inference, result);
   out.add("resamples", inference.resamples).stored(parameter);

@@ -50,6 +50,7 @@ DataSet read(Request& request, const Ranks& ranks) {
   // Mistaken options should not wait for large files.
   validate(options, options.k);
   validate(request.options.inference, options);
+  validate(request.options.design);
   DataSet data = select(read_tables(request.input, ranks), request);
   if (!request.projections.empty()) {
     read_projections(request.projections, data.columns, options, {request.input.format.decimal},
@@ -59,7 +60,9 @@ DataSet read(Request& request, const Ranks& ranks) {
 }
 
 DataSet select(std::span<const Table> tables, const Request& request) {
-  return select_data(tables, request.input.selection());
+  Selection selection = request.input.selection();
+  selection.labels = request.options.design.columns();
+  return select_data(tables, selection);
 }
 
 Description distance(const DataSet& data, const Request& request, const Execution& execution) {

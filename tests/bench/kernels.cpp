@@ -3,7 +3,7 @@
 
 #include "projection/projector.hpp"
 #include "pwinfer/laws.hpp"
-#include "resampling/design.hpp"
+#include "resampling/draws.hpp"
 #include "study/spaces.hpp"
 
 namespace pwinfer {

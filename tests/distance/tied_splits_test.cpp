@@ -5,7 +5,7 @@
 namespace pwinfer {
 namespace {
 
-// The same splits are drawn for both searches, so equal p-values mean equally many ties.
+// Both searches take all 20 splits, so equal p-values mean equally many ties.
 void expect_ties_are_kept(int problems, Index dimension, DistanceOptions options) {
   for (int problem = 0; problem < problems; ++problem) {
     Stream stream(Key(1, "tied splits"), problem);
@@ -18,7 +18,7 @@ void expect_ties_are_kept(int problems, Index dimension, DistanceOptions options
     };
     const TestResult exact = tested_with(Search::thorough);
     const Index as_large = (exact.null_distribution.array() > exact.statistic - 1e-7).count();
-    EXPECT_EQ(exact.p_value, static_cast<double>(as_large + 1) / 40) << problem;
+    EXPECT_EQ(exact.p_value, static_cast<double>(as_large + 1) / 20) << problem;
     EXPECT_EQ(tested_with(Search::quick).p_value, exact.p_value) << problem;
   }
 }

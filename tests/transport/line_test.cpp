@@ -1,7 +1,7 @@
 // Each line solver is forced in turn, and checked against a linear programme. Small counts on whole
 // positions give many ties and empty cells.
 #include "pwinfer/distance.hpp"
-#include "resampling/design.hpp"
+#include "resampling/draws.hpp"
 #include "support/fixtures.hpp"
 #include "transport/line/observations.hpp"
 #include "transport/line/plan.hpp"

@@ -47,18 +47,18 @@ def numbers(values: Any, name: str, dimensions: int) -> Array:
     return array.reshape(len(array), -1) if dimensions == 2 else array
 
 
-def weights_for(rows: Any, weights: Any, name: str) -> Array:
-    """The weights in the order of the rows: by index if both have one, and else by position."""
-    if hasattr(rows, "iloc") and hasattr(weights, "iloc") and not weights.index.equals(rows.index):
-        labels, wanted = weights.index, rows.index
-        is_one_to_one = labels.is_unique and wanted.is_unique and len(labels) == len(wanted)
-        if not (is_one_to_one and wanted.isin(labels).all()):
-            raise ValueError(
-                f"the index of {name} does not match that of its rows, label for label; "
-                f"give {name}.to_numpy() to match by position"
-            )
-        weights = weights.reindex(wanted)
-    return numbers(weights, name, 1)
+def aligned(rows: Any, values: Any, name: str) -> Any:
+    """The values in the order of the rows: by index if both have one, and else by position."""
+    if not (hasattr(rows, "iloc") and hasattr(values, "iloc")) or values.index.equals(rows.index):
+        return values
+    labels, wanted = values.index, rows.index
+    is_one_to_one = labels.is_unique and wanted.is_unique and len(labels) == len(wanted)
+    if not (is_one_to_one and wanted.isin(labels).all()):
+        raise ValueError(
+            f"the index of {name} does not match that of its rows, label for label; "
+            f"give {name}.to_numpy() to match by position"
+        )
+    return values.reindex(wanted)
 
 
 def column_of(name: str, values: Any) -> Column:

@@ -14,7 +14,7 @@ class Option(NamedTuple):
     keyword: str
     name: str
     is_list: bool
-    is_flag: bool
+    may_be_flag: bool
     default: object
     help: str
 
@@ -38,10 +38,13 @@ class Options:
             raise TypeError(
                 f"unknown options {sorted(unknown)}; the options are {sorted(self.table)}"
             )
-        words = {}
+        words: dict[str, list[str]] = {}
         for keyword, value in given.items():
             option = self.table[keyword]
-            if value is None or (option.is_flag and not value):
+            if option.may_be_flag and not isinstance(value, str):
+                words |= {option.name: []} if value else {}
+                continue
+            if value is None:
                 continue
             is_many = option.is_list and isinstance(value, Iterable) and not isinstance(value, str)
             words[option.name] = [str(item) for item in value] if is_many else [_word(value)]

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from .arrays import Array, Column, columns_of, numbers, weights_for
+from .arrays import Array, Column, aligned, columns_of, numbers
+from .labels import OPTIONS as DESIGN_OPTIONS
+from .labels import take_labels
 from .options import Options
 from .results import Comparison, ConfidenceInterval, Estimate
 
@@ -19,7 +21,8 @@ _NAMING_COLUMNS = {"weights", "by", "groups", "columns", "exclude"}
 def _tables(
     frames: list[Any], weights: list[Array | None], options: dict[str, Any]
 ) -> list[list[Column]]:
-    tables = [columns_of(frame) for frame in frames]
+    labels = take_labels(frames, options)
+    tables = [columns_of(frame) + own for frame, own in zip(frames, labels, strict=True)]
     if any(each is not None for each in weights):
         if len(frames) == 1 or options.get("weights") is not None:
             raise ValueError("x_weights and y_weights need two DataFrames, and no weight column")
@@ -40,7 +43,7 @@ def _arrays(
         "projection_weights": (projections, options.pop("projection_weights", None)),
     }
     arrays: dict[str, Any] = {
-        name: weights_for(rows, weights, name)
+        name: numbers(aligned(rows, weights, name), name, 1)
         for name, (rows, weights) in weighted.items()
         if weights is not None
     }
@@ -50,9 +53,13 @@ def _arrays(
     if all(hasattr(frame, "columns") for frame in frames):
         weights = [arrays.get("x_weights"), arrays.get("y_weights")]
         return arrays | {"tables": _tables(frames, weights, options)}
-    if y is None or any(options.get(name) is not None for name in _NAMING_COLUMNS):
+    names_column = any(options.get(name) is not None for name in _NAMING_COLUMNS) or any(
+        isinstance(options.get(name), str) for name in DESIGN_OPTIONS
+    )
+    if y is None or names_column:
         raise ValueError("arrays come in pairs, and only DataFrames take column names")
-    return arrays | {"x": numbers(x, "x", 2), "y": numbers(y, "y", 2)}
+    points = {"x": numbers(x, "x", 2), "y": numbers(y, "y", 2)}
+    return arrays | points | {"labels": take_labels(frames, options)}
 
 
 def _estimate_fields(
@@ -92,7 +99,10 @@ def compare(
 ) -> Comparison:
     """Do two samples differ, by how much, and where?
 
-    The input is as for `distance`, and weights are counts unless `sizes` is given.
+    The input is as for `distance`. Whole weights are counts, and others are survey weights unless
+    `sizes` is given. `paired`, `cluster`, `strata`, `series` and `survey_weights` take a column's
+    name, an array for the rows of x and then y, or one array for each. `paired=True` and
+    `series=True` go by the rows' order.
     """
     arrays = _arrays(x, y, x_weights, y_weights, options)
     report, (details, others) = _core.compare(_COMPARE.words(options), arrays, progress)
