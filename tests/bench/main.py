@@ -12,7 +12,9 @@ import interfaces
 import regularised
 import sizes
 import sliced
+import stopping
 import survey
+import validity
 
 BENCHMARKS = {
     work.__name__: work
@@ -26,6 +28,8 @@ BENCHMARKS = {
         cluster,
         sizes,
         hardware,
+        stopping,
+        validity,
     )
     for work in module.BENCHMARKS
 }
