@@ -1,11 +1,12 @@
 """Simulated dependent rows. Each setting gives x, y and the design's options, with equal laws."""
 
+import os
 from functools import partial
 
 import numpy as np
 from scipy.signal import lfilter
 
-COLUMNS = 2
+COLUMNS = int(os.environ.get("PWINFER_COLUMNS", 2))
 
 
 def _rows(random, effects, labels, correlation):
@@ -40,6 +41,12 @@ def clusters(random, count, correlation, others=None):
     return _clustered(random, labels, correlation)
 
 
+def lopsided(random, counts, sizes, correlation):
+    """One group's clusters are all larger than the other's."""
+    labels = [_labels([sizes[0]] * counts[0]), _labels([sizes[1]] * counts[1], counts[0])]
+    return _clustered(random, labels, correlation)
+
+
 def crossing(random, count, correlation):
     return _clustered(random, [_labels(_unequal_sizes(random, count)) for _ in "xy"], correlation)
 
@@ -63,7 +70,7 @@ def clusters_in_strata(random, counts):
 
 def survey(random, count, tilts):
     """Each survey favours rows by exp(tilt times the first column), and its weights undo that."""
-    x, y = (random.normal(size=(count, COLUMNS)) + [tilt, 0] for tilt in tilts)
+    x, y = (random.normal(size=(count, COLUMNS)) + tilt * np.eye(COLUMNS)[0] for tilt in tilts)
     weights = [
         np.exp(tilt**2 / 2 - tilt * rows[:, 0] + random.normal(0, 0.5, count))
         for tilt, rows in zip(tilts, (x, y), strict=True)
@@ -92,6 +99,12 @@ SETTINGS = {
         for correlation in (0.05, 0.5)
     },
     "10 against 40 clusters": partial(clusters, count=10, others=40, correlation=0.2),
+    "15 clusters of 20 against 15 of 5": partial(
+        lopsided, counts=(15, 15), sizes=(20, 5), correlation=0.05
+    ),
+    "10 clusters of 20 against 60 of 5": partial(
+        lopsided, counts=(10, 60), sizes=(20, 5), correlation=0.3
+    ),
     "10 clusters across groups": partial(crossing, count=10, correlation=0.5),
     "30 clusters across groups": partial(crossing, count=30, correlation=0.05),
     "30 clusters of 1 case and 4 controls": partial(matched, count=30, controls=4),

@@ -7,11 +7,12 @@
 
 namespace pwinfer {
 
-enum class TestMethod { permutation, bootstrap, limit, none };
+enum class TestMethod { permutation, bootstrap, limit, none, combined };
 enum class IntervalMethod { slope, bootstrap, limit, percentile, none };
 
 template <>
-inline constexpr auto names<TestMethod> = std::array{"permutation", "bootstrap", "limit", "none"};
+inline constexpr auto names<TestMethod> =
+    std::array{"permutation", "bootstrap", "limit", "none", "combined"};
 template <>
 inline constexpr auto names<IntervalMethod> =
     std::array{"slope", "bootstrap", "limit", "percentile", "none"};
@@ -19,11 +20,16 @@ template <>
 inline constexpr auto names<Scale> = std::array{"none", "sd"};
 
 struct InferenceOptions {
-  TestMethod test = TestMethod::permutation;
+  TestMethod test = TestMethod::combined;
   IntervalMethod interval = IntervalMethod::slope;
   Index resamples = 999;
   std::optional<double> resample_exponent;  ///< by default 0.5 for the test and 1 for the interval
   double level = 0.95;
+  /// Whether the sliced distance joins the combined test. Any other distance always does.
+  bool sliced_joins = false;
+
+  /// Whether that p-value is at most 1 - level.
+  [[nodiscard]] bool rejects(double p_value) const { return p_value <= (1 - level) * (1 + 1e-9); }
 };
 
 /// Throws an InputError unless the methods can run with these options and this distance.
@@ -36,26 +42,59 @@ struct CompareOptions {
   DesignOptions design;
 };
 
+enum class Difference { location, spread, shape };
+
+/// What a member of the combined test sees.
+enum class Evidence {
+  shifts,
+  one_column,
+  shapes,
+  overall_spread,
+  direction,
+  correlations,
+  one_pair,
+  local_structure,
+  distance,
+};
+
+template <>
+inline constexpr auto names<Difference> = std::array{"location", "spread", "shape"};
+template <>
+inline constexpr auto names<Evidence> =
+    std::array{"shifts",       "one column", "shapes",          "overall spread", "direction",
+               "correlations", "one pair",   "local structure", "distance"};
+
+struct ColumnTest {
+  Index column = 0;
+  double p_value = 1;  ///< adjusted for all the columns, and never below the whole test's
+  double q_value = 1;  ///< the share of false findings to expect among the columns this strong
+  Difference difference = Difference::location;
+  int larger_in = 0;    ///< the group where that location or spread is larger
+  double distance = 0;  ///< along the column, in pooled standard deviations
+  std::optional<std::array<double, 2>> interval;  ///< of that, where the column is significant
+};
+
 struct Comparison {
   Binned data;
   Sizes sizes;
   DesignSummary design;
   Estimate estimate;
-  std::optional<double> p_value;           ///< of the test, or twice the smaller of two
-  std::optional<double> smallest_p_value;  ///< that this design and these draws could give
+  std::optional<double> p_value;
   std::optional<TestResult> test;
-  std::optional<TestResult> standardized_test;  ///< when the units could hide a difference
-  std::optional<TestResult> permutations;       ///< when the test or the interval used them
-  std::optional<Interval> interval;  ///< widened by the error of the frames and by the bins
-  std::optional<double> noise;       ///< the distance that sampling noise alone gives
+  std::optional<TestResult> permutations;  ///< when the test or the interval used them
+  std::optional<Interval> interval;        ///< widened by the error of the frames and by the bins
+  std::optional<double> noise;             ///< the distance that sampling noise alone gives
   bool lower_end_is_sliced =
       false;                 ///< whether the interval's lower end comes from a distance on lines
   std::optional<Blur> blur;  ///< for lambda > 0
 
-  /// Where the samples differ: the estimate's frame, or else the max-sliced direction.
+  /// From the combined test: the columns, strongest first, and the member with the most evidence.
+  std::vector<ColumnTest> column_tests;
+  std::optional<Evidence> evidence;
+  Vector direction;  ///< in pooled standard deviations, if that member has one
+
+  /// The estimate's frame, or else the max-sliced direction.
   Matrix frame;
-  /// Whether that is for standardised coordinates, because only they show the difference.
-  bool frame_is_standardized = false;
   /// Whether the search for it did not converge, so that it is the direction between the means.
   bool frame_joins_means = false;
   Vector positions;  ///< of the data's points along the frame's first column

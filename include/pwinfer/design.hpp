@@ -35,7 +35,8 @@ struct DesignSummary {
   std::string column;                ///< that gives the kind; empty for the rows' order
   std::array<Index, 2> own_units{};  ///< with rows in that group alone
   Index crossing_units = 0;          ///< with rows in both
-  Index block_length = 0;            ///< of a series, in rows of one group
+  Index unmatched_rows = 0;  ///< that a test leaves out, so that the groups' units match in size
+  Index block_length = 0;    ///< of a series, in rows of one group
 
   std::string strata_column;
   Index strata = 0;          ///< with both groups

@@ -67,8 +67,7 @@ enum class Scale { none, sd };
 /// What is done to the data first, in this order.
 struct Preparation {
   std::optional<Sizes> sizes;  ///< the sample sizes, when the weights are not the counts
-  /// Left empty, it keeps the units, and a test also tries `sd` if they could hide a difference.
-  std::optional<Scale> scale;
+  std::optional<Scale> scale;  ///< left empty, it keeps the units
   std::optional<Index> bins;
 };
 

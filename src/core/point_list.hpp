@@ -26,6 +26,8 @@ class PointList {
     return row.start[j * row.step];
   }
 
+  [[nodiscard]] double range(Index j) const { return ranges_[j]; }
+
   /// A power of two above the diameter. Scaling by it loses nothing.
   [[nodiscard]] double unit() const;
 

@@ -42,6 +42,15 @@ bool remove_rounding_noise(Matrix& points) {
   return found;
 }
 
+bool may_have_rounding_noise(const PointList& points) {
+  for (Index j = 0; j < points.cols(); ++j) {
+    const double range = points.range(j);
+    if (range > 0 && range <= std::numeric_limits<float>::epsilon() * std::abs(points(0, j)))
+      return true;
+  }
+  return false;
+}
+
 SwampedColumn::SwampedColumn(Index large_column, Index small_column)
     : InputError(message(std::to_string(large_column + 1), std::to_string(small_column + 1))),
       large(large_column),
@@ -50,7 +59,7 @@ SwampedColumn::SwampedColumn(Index large_column, Index small_column)
 std::string SwampedColumn::message(const std::string& large_name, const std::string& small_name) {
   return fmt::format(
       "column {0} is so much larger than column {1} that rounding hides their projected distance; "
-      "give --scale sd, or --exclude {0}",
+      "give --scale sd, or --exclude {1} if it is only rounding noise",
       large_name, small_name);
 }
 

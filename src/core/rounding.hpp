@@ -11,6 +11,9 @@ namespace pwinfer {
 /// Makes each coordinate that varies only by rounding constant. Returns whether there was one.
 bool remove_rounding_noise(Matrix& points);
 
+/// Whether that could change anything, by a test that reads no point.
+bool may_have_rounding_noise(const PointList& points);
+
 /// One coordinate is so large that projections lose another, and with it the distance.
 class SwampedColumn : public InputError {
  public:

@@ -15,6 +15,9 @@ namespace {
 // Blocks this many times the memory miss at most an eighth of the variance: a 5% test becomes 6.7%.
 constexpr double memories_in_block = 8;
 
+// So many in each group allow p = 0.002.
+constexpr double enough_blocks = 6;
+
 // The chance of finding a memory in independent rows, which would cost power.
 constexpr double false_alarm = 0.01;
 
@@ -48,6 +51,17 @@ double memory_of(Vector values, double threshold) {
     values = values.head(size / 2 * 2).reshaped(2, size / 2).colwise().sum().transpose().eval();
   }
   return memory;
+}
+
+Index automatic_length(double memory, Index columns, Index n, Index m) {
+  const auto shorter = static_cast<double>(std::min(n, m));
+  const double needed = memories_in_block * memory;
+  // A sum over many columns feels the missing variance more. Blocks grow for that while enough
+  // remain.
+  const double safer = std::min(needed * std::pow(columns, 0.25), shorter / enough_blocks);
+  // The usual rate for block lengths covers correlation that is too weak to show.
+  return std::min<Index>(std::llround(std::max({needed, safer, std::cbrt(shorter)})),
+                         std::max(n, m) / 2);
 }
 
 // Without a column, the rows of one table keep its order, and a second table follows the first.
@@ -101,18 +115,16 @@ void cut_into_blocks(const DataSet& data, const DesignOptions& options, Units& u
   Order order(times.size());
   std::iota(order.begin(), order.end(), 0);
   std::vector<std::span<std::uint32_t>> runs{std::span(order).first(n), std::span(order).last(m)};
-  // The usual rate for block lengths covers correlation that is too weak to show.
-  double automatic = std::cbrt(std::min(n, m));
+  double memory = 0;
   for (const int group : {0, 1}) {
     std::ranges::stable_sort(runs[group], is_earlier);
     if (options.block_length) continue;
     Order own(runs[group].begin(), runs[group].end());
     for (std::uint32_t& row : own) row -= group * n;
-    automatic =
-        std::max(automatic, memories_in_block * serial_memory(*data.groups[group].points, own));
+    memory = std::max(memory, serial_memory(*data.groups[group].points, own));
   }
   const Index length =
-      options.block_length.value_or(std::min(std::llround(automatic), std::max(n, m) / 2LL));
+      options.block_length.value_or(automatic_length(memory, data.groups[0].points->cols(), n, m));
   units.summary.block_length = std::max<Index>(length, 1);
   require(!options.block_length || 2 * length <= std::min(n, m),
           "--block-length {} leaves a group of {} with one block", length,

@@ -8,6 +8,7 @@
 #include "data/data_set.hpp"
 #include "data/labels.hpp"
 #include "data/series.hpp"
+#include "data/thinning.hpp"
 
 namespace pwinfer {
 namespace {
@@ -145,7 +146,11 @@ void count_units(const DataSet& data, const std::optional<Labels>& labels, Units
   for (const Row& row : units.rows) {
     if (row.unit == Row::alone) summary.own_units[row.group] += static_cast<Index>(row.count);
   }
-  for (const auto& [first, second] : unit_counts(units.rows)) {
+  const UnitCounts counts = unit_counts(units.rows);
+  for (const auto& [first, second] : exchangeable_counts(counts))
+    summary.unmatched_rows -= static_cast<Index>(first + second);
+  for (const auto& [first, second] : counts) {
+    summary.unmatched_rows += static_cast<Index>(first + second);
     if (first + second > 0)
       ++(first * second > 0 ? summary.crossing_units : summary.own_units[first > 0 ? 0 : 1]);
   }
@@ -193,8 +198,8 @@ void validate(const DesignOptions& options) {
   require(options.block_length.value_or(1) >= 1, "--block-length must be at least 1");
 }
 
-std::vector<std::array<double, 2>> unit_counts(std::span<const Row> rows) {
-  std::vector<std::array<double, 2>> counts;
+UnitCounts unit_counts(std::span<const Row> rows) {
+  UnitCounts counts;
   for (const Row& row : rows) {
     if (row.unit == Row::alone) continue;
     if (row.unit >= counts.size()) counts.resize(row.unit + 1);

@@ -31,6 +31,7 @@ struct Units {
 Units find_units(const DataSet& data, const DesignOptions& options, bool has_sizes);
 
 /// Each unit's number of observations in each group.
-std::vector<std::array<double, 2>> unit_counts(std::span<const Row> rows);
+using UnitCounts = std::vector<std::array<double, 2>>;
+UnitCounts unit_counts(std::span<const Row> rows);
 
 }  // namespace pwinfer

@@ -99,13 +99,18 @@ std::unique_ptr<FrameCost> FrameSearch::cost(const Vector& r, const Vector& s) c
   return is_line() ? std::make_unique<LineCost>(r, s, p) : simplex_cost(r, s, p);
 }
 
-double FrameSearch::tolerance() const { return is_quick() ? quick_tolerance : thorough_tolerance; }
+double FrameSearch::tolerance() const {
+  if (options_.search == Search::rough) return coarse_tolerance;
+  return is_quick() ? quick_tolerance : thorough_tolerance;
+}
 
 double FrameSearch::accuracy() const {
   return kink_allowance * std::max(tolerance(), warm_tolerance);
 }
 
 FrameSearch::Effort FrameSearch::effort(const Vector& r, const Vector& s) const {
+  if (options_.search == Search::rough)
+    return {.starts = 3, .finalists = 1, .rough = 1 - contender, .fine = coarse_tolerance};
   if (is_quick() && !(is_handful(r) && is_handful(s)))
     return {.starts = 3, .finalists = 1, .rough = coarse_tolerance, .fine = quick_tolerance};
   const auto n = static_cast<double>((r.array() > 0).count());

@@ -49,7 +49,7 @@ class FrameSearch {
     double fine;       // and of a finalist's
   };
 
-  [[nodiscard]] bool is_quick() const { return options_.search == Search::quick; }
+  [[nodiscard]] bool is_quick() const { return options_.search != Search::thorough; }
   [[nodiscard]] bool is_line() const { return options_.k == 1 && !is_regularized(); }
   [[nodiscard]] bool sweeps() const { return projector_.dimension() == 2 && is_line(); }
   [[nodiscard]] double tolerance() const;

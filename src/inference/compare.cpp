@@ -4,7 +4,9 @@
 #include "core/require.hpp"
 #include "core/watch.hpp"
 #include "data/preparation.hpp"
+#include "distance/columns.hpp"
 #include "distance/traits.hpp"
+#include "inference/combined/test.hpp"
 #include "inference/locate.hpp"
 #include "inference/methods.hpp"
 #include "inference/quantiles.hpp"
@@ -12,18 +14,9 @@
 namespace pwinfer {
 namespace {
 
-// A column could hide a difference in the others if it has such a share of the variance, or this
-// many times another's.
-constexpr double dominant_share = 0.9;
-constexpr double dominant_ratio = 100;
-
-bool units_could_hide_a_difference(const Samples& samples) {
-  const Vector deviations = pooled_deviations(samples);
-  const auto varies = deviations.array() > 0;
-  if (varies.count() < 2) return false;
-  const Vector shares = deviations.stableNormalized().cwiseAbs2();
-  return shares.maxCoeff() > dominant_share ||
-         dominant_ratio * varies.select(shares, 1).minCoeff() < shares.maxCoeff();
+bool distance_joins(const CompareOptions& options) {
+  return options.inference.test == TestMethod::combined &&
+         (options.inference.sliced_joins || options.distance.name != DistanceName::sliced);
 }
 
 void refuse_papers_methods(const InferenceOptions& options) {
@@ -43,24 +36,31 @@ Design prepare_design(Units units, const CompareOptions& options, Binned& data) 
     data = prepare_samples(units.samples, preparation, options.distance.p);
     return Design(with_sizes(data.samples, preparation.sizes));
   }
-  const auto design_on = [&](const SampleView& samples, const Preparation& step) {
-    Order places;
-    data = prepare_samples(samples, step, options.distance.p, &places);
-    Samples counts{data.samples.points, 0 * data.samples.r, 0 * data.samples.s};
-    for (Row& row : units.rows) {
-      row.point = places[row.point];
-      (row.group == 0 ? counts.r : counts.s)[row.point] += row.count;
-    }
-    Design design(std::move(counts), units.rows);
-    data.samples.r = design.r;
-    data.samples.s = design.s;
-    return design;
-  };
-  // The scale must not depend on the labels, and the bins' error must be that of the weighted rows.
-  Design design = design_on(units.samples, {.scale = preparation.scale});
+  // The scale must not depend on the labels, so it comes from the unweighted rows.
+  Order places;
+  Samples counts =
+      prepare_samples(units.samples, {.scale = preparation.scale}, options.distance.p, &places)
+          .samples;
+  for (Row& row : units.rows) row.point = places[row.point];
+  Design design(std::move(counts), std::move(units.rows));
+  data = {{design.counts.points, design.r, design.s}};
   if (!preparation.bins) return design;
-  return design_on(SampleView::on(design.counts.points, design.r, design.s),
-                   {.bins = preparation.bins});
+  data = prepare_samples(SampleView::of(data.samples), {.bins = preparation.bins},
+                         options.distance.p, &places);
+  return design.moved_to(data.samples.points, places);
+}
+
+// With no interval, the combined test only asks whether the groups differ. The thousands of
+// directions that a distance near 0 needs for three digits would then take most of the time.
+DistanceOptions for_estimate(const CompareOptions& options, Index dimension) {
+  constexpr Index directions_for_two_digits = 128;
+  DistanceOptions distance = options.distance;
+  const InferenceOptions& wanted = options.inference;
+  if (wanted.test == TestMethod::combined && wanted.interval == IntervalMethod::none &&
+      !distance_joins(options) && dimension > 2 && distance.n_projections == 0 &&
+      distance.projections.size() == 0)
+    distance.n_projections = directions_for_two_digits;
+  return distance;
 }
 
 // The test and the interval of one comparison.
@@ -70,63 +70,70 @@ class Inference {
       : design_(design),
         options_(options.distance),
         wanted_(options.inference),
-        may_rescale_(!options.preparation.scale),
-        execution_(execution) {}
+        joins_(distance_joins(options)),
+        execution_(execution),
+        agenda_(design.r.size()) {}
 
   void run(Comparison& result) {
-    const Samples& counts = design_.counts;
-    const Distance& distance = prepared(counts.points, for_resampling(options_));
-    const bool is_testable = is_least_at_equality(options_);
-    const bool has_test = wanted_.test != TestMethod::none;
-    const bool permutes = is_testable && (wanted_.test == TestMethod::permutation ||
-                                          wanted_.interval == IntervalMethod::slope);
-
-    Agenda agenda(distance.size());
-    Later<TestResult> permutations;
-    Later<TestResult> test;
-    Later<TestResult> standardized_test;
-    Later<Interval> interval;
-    if (permutes) permutations = plan_permutations(agenda, distance);
-    if (permutes && wanted_.test == TestMethod::permutation) {
-      test = permutations;
-    } else if (has_test) {
-      test = plan(agenda, is_testable ? distance : prepared(counts.points, for_testing(options_)));
+    const bool is_combined = wanted_.test == TestMethod::combined;
+    const Later<TestResult> own_test = resample(result, !is_combined ? wanted_.test
+                                                        : joins_     ? TestMethod::permutation
+                                                                     : TestMethod::none);
+    if (own_test) result.test = own_test();
+    if (is_combined) {
+      execution_.step("testing");
+      CombinedTest found = combined_test(design_, {wanted_.resamples, options_.seed},
+                                         joins_ ? &*result.test : nullptr, execution_);
+      result.test = std::move(found.test);
+      result.column_tests = std::move(found.columns);
+      result.evidence = found.evidence;
+      result.direction = std::move(found.direction);
     }
-    if (has_test && may_rescale_ && units_could_hide_a_difference(counts))
-      standardized_test =
-          plan(agenda, prepared(standardized(counts).points, for_testing(options_)));
-    if (wanted_.interval != IntervalMethod::none) interval = plan(agenda, distance, permutations);
-    execution_.step("resampling");
-    agenda.run(execution_);
-    execution_.step("finishing");
-
-    if (permutations) result.permutations = permutations();
-    if (test) {
-      result.p_value = (result.test = test())->p_value;
-      result.smallest_p_value = result.test->smallest_p_value;
-    }
-    if (standardized_test) {
-      result.standardized_test = standardized_test();
-      result.p_value =
-          std::min(1.0, 2 * std::min(*result.p_value, result.standardized_test->p_value));
-      result.smallest_p_value = std::min(1.0, 2 * result.test->smallest_p_value);
-    }
-    if (const auto& null = permutations ? result.permutations : result.test; null && is_testable)
-      result.noise = null->noise;
-    if (interval) set_interval(result, interval(), distance.value(design_.r, design_.s), test);
+    if (!result.test) return;
+    result.p_value = result.test->p_value;
+    if (result.interval && !wanted_.rejects(*result.p_value)) result.interval->lower = 0;
   }
 
  private:
+  // All that takes the distance's own draws. Returns its test by that method.
+  Later<TestResult> resample(Comparison& result, TestMethod method) {
+    if (method == TestMethod::none && wanted_.interval == IntervalMethod::none) return {};
+    const Matrix& points = design_.counts.points;
+    const Distance& distance = prepared(points, for_resampling(options_));
+    const bool is_testable = is_least_at_equality(options_);
+    const bool permutes = is_testable && (method == TestMethod::permutation ||
+                                          wanted_.interval == IntervalMethod::slope);
+
+    Later<TestResult> permutations;
+    Later<TestResult> test;
+    Later<Interval> interval;
+    if (permutes) permutations = plan(agenda_, distance, TestMethod::permutation);
+    if (permutes && method == TestMethod::permutation) {
+      test = permutations;
+    } else if (method != TestMethod::none) {
+      test =
+          plan(agenda_, is_testable ? distance : prepared(points, for_testing(options_)), method);
+    }
+    if (wanted_.interval != IntervalMethod::none) interval = plan(agenda_, distance, permutations);
+    execution_.step("resampling");
+    agenda_.run(execution_);
+    execution_.step("finishing");
+
+    if (permutations) result.permutations = permutations();
+    if (const auto& null = permutations ? permutations : test; null && is_testable)
+      result.noise = null().noise;
+    if (interval) set_interval(result, interval(), distance.value(design_.r, design_.s), test);
+    return test;
+  }
+
   const Distance& prepared(const Matrix& points, const DistanceOptions& options) {
     return *distances_.emplace_back(prepare_distance(points, options));
   }
 
-  Later<TestResult> plan_permutations(Agenda& agenda, const Distance& distance) const {
-    return plan_test(agenda, distance, design_, {.resamples = wanted_.resamples}, options_.seed);
-  }
-
-  Later<TestResult> plan(Agenda& agenda, const Distance& distance) const {
-    return plan_test(agenda, distance, design_, wanted_, options_.seed);
+  Later<TestResult> plan(Agenda& agenda, const Distance& distance, TestMethod method) const {
+    InferenceOptions options = wanted_;
+    options.test = method;
+    return plan_test(agenda, distance, design_, options, options_.seed);
   }
 
   Later<Interval> plan(Agenda& agenda, const Distance& distance,
@@ -161,7 +168,7 @@ class Inference {
     const Distance& distance = prepared(design_.counts.points, lines.options);
     const Interval interval = run_alone(distance, execution_, [&](Agenda& agenda) {
       return plan(agenda, distance,
-                  lines.is_tested && test ? test : plan_permutations(agenda, distance));
+                  lines.is_tested && test ? test : plan(agenda, distance, TestMethod::permutation));
     });
     const double error = distance.estimate(design_.r, design_.s).standard_error;
     return std::max(interval.lower - normal_quantile(wanted_.level) * error, 0.0) / lines.factor;
@@ -170,16 +177,49 @@ class Inference {
   const Design& design_;
   const DistanceOptions& options_;
   const InferenceOptions& wanted_;
-  bool may_rescale_;
+  bool joins_;
   const Execution& execution_;
   std::vector<std::unique_ptr<Distance>> distances_;
+  Agenda agenda_;
 };
+
+// A significant column gets the interval that it would get alone.
+void measure_columns(const Design& design, const CompareOptions& options,
+                     const Execution& execution, std::vector<ColumnTest>& tests) {
+  const Matrix& points = design.counts.points;
+  const Vector deviations = pooled_deviations(design.counts);
+  const Vector distances = column_distances(points, design.r, design.s, options.distance.p);
+  CompareOptions alone{.distance = {.p = options.distance.p, .seed = options.distance.seed},
+                       .inference = options.inference};
+  alone.inference.test = TestMethod::none;
+  const auto is_wanted = [&](const ColumnTest& test) {
+    return options.inference.interval != IntervalMethod::none &&
+           options.inference.rejects(test.p_value);
+  };
+  const auto wanted = static_cast<double>(std::ranges::count_if(tests, is_wanted));
+  if (wanted > 0) execution.step("measuring the columns");
+  double done = 0;
+  for (ColumnTest& test : tests) {
+    const double deviation = deviations[test.column];
+    if (deviation == 0) continue;
+    test.distance = distances[test.column] / deviation;
+    if (!is_wanted(test)) continue;
+    Order places;
+    const Matrix column = points.col(test.column);
+    const SampleView values = SampleView::on(column, design.r, design.s).merged(&places);
+    const Design own = design.moved_to(values.points.matrix(), places);
+    Comparison result{.estimate = {.value = distances[test.column]}};
+    Inference(own, alone, {execution.ranks}).run(result);
+    test.interval = {result.interval->lower / deviation, result.interval->upper / deviation};
+    execution.progress(++done / wanted);
+  }
+}
 
 }  // namespace
 
 void validate(const InferenceOptions& options, const DistanceOptions& distance) {
-  require(is_least_at_equality(distance) || options.test == TestMethod::permutation ||
-              options.test == TestMethod::none,
+  require(is_least_at_equality(distance) ||
+              (options.test != TestMethod::bootstrap && options.test != TestMethod::limit),
           "the {} test exists only for lambda = 0; use the permutation test",
           name_of(options.test));
   require(options.resamples >= 1 && options.resamples <= limits::replications,
@@ -211,14 +251,14 @@ Comparison compare(const DataSet& data, const CompareOptions& options, Audience 
   // Steps of unknown length come first, so that the time remaining is that of the resampling.
   const Execution untimed = watched.part(0, 0);
   watched.step("measuring the distance");
-  result.estimate = distance(samples, options.distance, untimed);
+  result.estimate = distance(samples, for_estimate(options, samples.points.cols()), untimed);
   if (is_read && !is_least_at_equality(options.distance))
     result.blur = blur(samples, options.distance, result.estimate);
-  if (is_read) locate(result, options.distance, watched);
+  if (is_read)
+    locate(result, options.distance, options.inference.test != TestMethod::combined, watched);
   Inference(design, options, watched).run(result);
-  result.frame_is_standardized = result.standardized_test && result.estimate.frame.size() == 0 &&
-                                 result.standardized_test->p_value < result.test->p_value;
-  if (is_read && result.frame_is_standardized) locate(result, options.distance, watched);
+  if (is_read && !result.column_tests.empty())
+    measure_columns(design, options, watched, result.column_tests);
   return result;
 }
 

@@ -14,16 +14,15 @@ Vector between_the_means(const Samples& data) {
 
 }  // namespace
 
-void locate(Comparison& result, const DistanceOptions& options, const Execution& execution) {
-  const Samples rescaled =
-      result.frame_is_standardized ? standardized(result.data.samples) : Samples();
-  const Samples& data = result.frame_is_standardized ? rescaled : result.data.samples;
+void locate(Comparison& result, const DistanceOptions& options, bool is_reported,
+            const Execution& execution) {
+  const Samples& data = result.data.samples;
   result.frame = result.estimate.frame;
-  result.frame_joins_means = false;
   if (result.frame.size() == 0) {
     DistanceOptions line{.name = DistanceName::max_sliced, .p = options.p, .seed = options.seed};
     if (data.points.rows() > many_points && data.points.cols() > many_columns)
       line.search = Search::quick;
+    if (!is_reported) line.search = Search::rough;
     try {
       execution.step("finding where they differ");
       result.frame = prepare_distance(data.points, line)

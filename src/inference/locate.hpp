@@ -4,7 +4,9 @@
 
 namespace pwinfer {
 
-/// Sets the frame in which the result's samples differ, and their positions along it.
-void locate(Comparison& result, const DistanceOptions& options, const Execution& execution);
+/// Sets the comparison's frame and positions, from its data and estimate. A direction that is no
+/// part of the report gets a rough search.
+void locate(Comparison& result, const DistanceOptions& options, bool is_reported,
+            const Execution& execution);
 
 }  // namespace pwinfer

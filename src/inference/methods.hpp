@@ -7,7 +7,7 @@
 
 namespace pwinfer {
 
-/// The method must not be `none`.
+/// The method must not be `none` or `combined`.
 Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Design& design,
                             const InferenceOptions& options, std::uint64_t seed);
 

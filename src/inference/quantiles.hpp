@@ -16,6 +16,12 @@ struct Tails {
   double high;
 };
 
+/// The share of the replicates and the observed value together that reach `least`.
+inline double p_value_among(const Eigen::Ref<const Vector>& null, double least) {
+  return static_cast<double>(1 + (null.array() >= least).count()) /
+         static_cast<double>(null.size() + 1);
+}
+
 /// The number of standard errors on each side of a normal interval.
 double normal_quantile(double level);
 

@@ -1,6 +1,7 @@
 #include "core/sort.hpp"
 #include "inference/law_blocks.hpp"
 #include "inference/methods.hpp"
+#include "inference/quantiles.hpp"
 
 namespace pwinfer {
 namespace {
@@ -23,10 +24,9 @@ BlockFunction null_blocks(const Distance& distance, const Design& design,
 // Completes a test that has its statistic, which is `scale` times the distance.
 Later<TestResult> against(const Matrix& null, TestResult test, double scale, double accuracy) {
   return [=, &null, test = std::move(test)] {
-    // Replicates within the distance's accuracy are ties, and ties belong to the tail.
-    const Index as_large = (null.array() >= test.statistic * (1 - accuracy)).count();
     TestResult result = test;
-    result.p_value = static_cast<double>(1 + as_large) / static_cast<double>(null.size() + 1);
+    // Replicates within the distance's accuracy are ties, and ties belong to the tail.
+    result.p_value = p_value_among(null, test.statistic * (1 - accuracy));
     result.null_distribution = null;
     result.noise = sorted(null)[null.size() / 2] / scale;
     return result;
@@ -48,8 +48,12 @@ Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Desi
                             const InferenceOptions& options, std::uint64_t seed) {
   if (options.test == TestMethod::permutation) {
     const Permutations draws = design.permutations({options.resamples, seed});
-    return against(agenda.add(draws.count, statistic_blocks(distance, draws.source, 1)),
-                   {.statistic = distance.value(draws.r, draws.s),
+    Vector r;
+    Vector s;
+    draws.parts.observe(r, s);
+    const DrawSource source = source_of(design.sizes, draws.parts.on_points(draws.of_parts));
+    return against(agenda.add(draws.count, statistic_blocks(distance, source, 1)),
+                   {.statistic = distance.value(r, s),
                     .smallest_p_value = draws.smallest_p_value,
                     .is_exhaustive = draws.are_all},
                    1, distance.accuracy());
@@ -63,7 +67,8 @@ Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Desi
 
 TestResult permutation_test(const Distance& distance, const Samples& samples, Draws draws,
                             const Execution& execution) {
-  return test_alone(distance, samples, {.resamples = draws.count}, draws.seed, execution);
+  return test_alone(distance, samples, {TestMethod::permutation, {}, draws.count}, draws.seed,
+                    execution);
 }
 
 TestResult bootstrap_test(const Distance& distance, const Samples& samples, double exponent,

@@ -70,6 +70,14 @@ Option option(const char* name, unsigned scope, Option::Takes takes, const char*
   return {name, scope, help, takes, "", false, nullptr, std::move(set)};
 }
 
+Option and_then(Option entry, std::function<void()> more) {
+  entry.set = [set = entry.set, more = std::move(more)](const Words& words) {
+    set(words);
+    more();
+  };
+  return entry;
+}
+
 Sizes sizes_in(const Words& words) {
   require(words.size() == 2, "it takes two numbers, as in 120,80");
   return {parsed<Index>(words[0]), parsed<Index>(words[1])};
@@ -120,7 +128,8 @@ std::vector<Option> options_of(Request& request) {
       option("decimal", files, input.format.decimal, "The decimal mark"),
       option("header", files, input.format.header, "Whether the tables have a header"),
 
-      option("distance", samples, distance.name, "The distance"),
+      and_then(option("distance", samples, distance.name, "The distance"),
+               [&] { inference.sliced_joins = true; }),
       option("p", samples, distance.p, "The order, from 1"),
       option("k", samples, distance.k, "The dimension of the projection"),
       option("lambda", samples, distance.lambda, "Entropic regularisation, in the cost's units"),

@@ -88,11 +88,14 @@ py::tuple to_python(Description result) {
   const py::object details = ToPython()(result);
   py::dict arrays;
   for (Field& field : result.fields) {
-    if (field.is_listed) continue;
+    if (field.storage == Storage::none || std::holds_alternative<Matrix>(field.item)) continue;
+    const py::str name(field.stored_name);
     if (auto* numbers = std::get_if<Vector>(&field.item)) {
-      arrays[py::str(field.name)] = std::move(*numbers);
+      arrays[name] = std::move(*numbers);
     } else if (const auto* number = std::get_if<double>(&field.item)) {
-      arrays[py::str(field.name)] = *number;
+      arrays[name] = *number;
+    } else if (field.item) {
+      arrays[name] = field.item.visit(ToPython());
     }
   }
   return py::make_tuple(details, arrays);

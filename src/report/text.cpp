@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "pwinfer/report.hpp"
 
@@ -107,7 +108,12 @@ std::string design_line(const Description& result) {
                           counted(strata["dropped_rows"].as<Index>(), "row"));
     }
   }
-  return line("Design", text);
+  text = line("Design", text);
+  if (const Index rows = design["unmatched_rows"].as<Index>(); rows > 0 && result["p_value"])
+    text += line(
+        "", fmt::format("the test leaves out {} at random, so that the groups' units match in size",
+                        counted(rows, "row")));
+  return text;
 }
 
 // Which rows and columns were used, and which were not.
@@ -155,13 +161,14 @@ std::string method_text(const Description& result) {
                      result["standard_error"].as<double>());
 }
 
-// The columns in the order of their parts in a frame.
-std::string loadings_text(const Description& result, const Matrix& frame) {
+// The columns in the order of their parts in a frame: the first `count`, or all.
+std::string loadings_text(const Description& result, const Matrix& frame, std::size_t count = 0) {
   const Vector loadings = frame.cols() == 1 ? Vector(frame) : frame.rowwise().norm();
   std::vector<std::pair<double, std::string>> columns;
   for (const std::string& name : column_names(result))
     columns.emplace_back(loadings[std::ssize(columns)], name);
   std::ranges::stable_sort(columns, std::greater(), [](auto& own) { return std::abs(own.first); });
+  if (count > 0) columns.resize(count);
   Parts items;
   for (const auto& [loading, name] : columns) {
     const double shown = std::abs(loading) < 0.005 ? 0 : loading;
@@ -182,28 +189,26 @@ std::string distance_lines(const Description& result) {
 std::string test_lines(const Description& result) {
   if (!result["p_value"]) return "";
   const double p_value = result["p_value"].as<double>();
-  const std::string method =
-      result["test"].as<std::string>() + (result["self_values"] ? " at lambda = 0" : "");
-  if (const Item& both = result["p_values"]) {
-    return line("Differ?",
-                fmt::format("p = {:.3g} ({}; twice the smaller of two)", p_value, method)) +
-           line("", fmt::format("the columns' spreads differ widely: p = {:.3g} in their units, "
-                                "and {:.3g} in standard deviations",
-                                both["none"].as<double>(), both["sd"].as<double>()));
-  }
+  const auto& test = result["test"].as<std::string>();
   const Index draws = result["null"].as<Vector>().size();
   const auto as_large = std::lround(p_value * static_cast<double>(draws + 1)) - 1;
-  return line("Differ?", fmt::format("p = {:.3g} ({}; {} of {} as large)", p_value, method,
-                                     as_large == 0 ? "none" : std::to_string(as_large),
-                                     result["is_exhaustive"] ? fmt::format("all {} others", draws)
-                                                             : std::to_string(draws)));
+  return line(
+      "Differ?",
+      fmt::format(
+          "{}: p = {:.3g} ({}{}; {} of {} as large)",
+          result["rejects"]      ? "yes"
+          : result["can_reject"] ? "not shown"
+                                 : "cannot tell",
+          p_value, test, result["self_values"] && test != "combined" ? " at lambda = 0" : "",
+          as_large == 0 ? "none" : std::to_string(as_large),
+          result["is_exhaustive"] ? fmt::format("all {} others", draws) : std::to_string(draws)));
 }
 
 // A large p-value then says nothing about the groups.
 std::string floor_line(const Description& result) {
+  if (result["can_reject"]) return "";
   const double alpha = 1 - result["level"].as<double>();
   const Item& smallest = result["smallest_p_value"];
-  if (!smallest || smallest.as<double>() <= alpha * (1 + 1e-9)) return "";
   const auto& kind = result["design"]["kind"].as<std::string>();
   const char* unit = kind == "paired"    ? "pair"
                      : kind == "cluster" ? "cluster"
@@ -212,10 +217,8 @@ std::string floor_line(const Description& result) {
   const std::string cause = result["is_exhaustive"]
                                 ? counted(result["units"].as<Index>(), unit)
                                 : counted(result["resamples"].as<Index>(), "resample");
-  return line(
-      "", fmt::format(
-              "cannot tell: {} cannot reach the {:.3g}% level; the least possible is p = {:.3g}",
-              cause, 100 * alpha, smallest.as<double>()));
+  return line("", fmt::format("{} cannot reach the {:.3g}% level; the least possible is p = {:.3g}",
+                              cause, 100 * alpha, smallest.as<double>()));
 }
 
 std::string size_lines(const Description& result) {
@@ -229,6 +232,10 @@ std::string size_lines(const Description& result) {
   if (result["interval"] && std::isinf(result["upper"].as<double>()))
     text +=
         line("", "no upper end: a few far observations dominate; try a smaller p, or logarithms");
+  if (result["interval"] && result["rejects"] && result["lower"].as<double>() == 0)
+    text += line("",
+                 "the interval starts at 0, because the test sees differences that are too small "
+                 "for this distance to tell from noise");
   if (result["lower_end_is_sliced"]) {
     text += line(
         "", "few points repeat, so the value is biased upward; the lower end comes from lines");
@@ -245,11 +252,80 @@ std::string size_lines(const Description& result) {
   return text;
 }
 
-std::string where_lines(const Description& result) {
-  if (result["value"].as<double>() == 0) return "";
+// Such as "higher in Catholic by 0.41 sd [0.3, 0.52]".
+std::string difference_text(const Item& test) {
+  const auto& kind = test["difference"].as<std::string>();
+  std::string text = kind == "shape"
+                         ? "another shape,"
+                         : fmt::format("{} in {}", kind == "location" ? "higher" : "more spread",
+                                       printable(test["larger_in"].as<std::string>()));
+  text += " by " + rounded(test["distance"], 2) + " sd";
+  if (const Item& ends = test["interval"])
+    text +=
+        fmt::format(" [{}, {}]", rounded(ends.as<List>()[0], 2), rounded(ends.as<List>()[1], 2));
+  return text;
+}
+
+std::string column_lines(const List& tests) {
+  constexpr std::ptrdiff_t most_shown = 12;
+  const auto found =
+      std::ranges::count_if(tests, [](const Item& test) { return bool(test["is_significant"]); });
+  const auto name_of = [](const Item& test) { return printable(test["column"].as<std::string>()); };
+  const auto shown = std::span(tests).first(std::min(found, most_shown));
+  std::array<std::size_t, 2> widths{};
+  for (const Item& test : shown)
+    widths = {std::max(widths[0], name_of(test).size()),
+              std::max(widths[1], difference_text(test).size())};
+  std::string text;
+  for (const Item& test : shown) {
+    text += line(text.empty() ? "Where?" : "",
+                 fmt::format("{:<{}}   {:<{}}   p = {:.3g}", name_of(test), widths[0],
+                             difference_text(test), widths[1], test["p_value"].as<double>()));
+  }
+  if (found > most_shown)
+    text += line(
+        "", counted(found - most_shown, "more column") + " differ; see column_tests in --json");
+  if (const Index rest = std::ssize(tests) - found; rest > 0)
+    text += line("", "no difference is shown in " + counted(rest, "other column"));
+  return text;
+}
+
+std::string joint_lines(const Description& result) {
+  static const std::map<std::string, std::string> meanings{
+      {"shifts", "small shifts in several columns"},
+      {"one column", "a shift or spread in a few columns, too weak to say which"},
+      {"shapes", "small changes of spread or shape in several columns"},
+      {"overall spread", "how far the rows lie from the centre"},
+      {"direction", "a shift along a combination of columns"},
+      {"correlations", "the columns' correlations"},
+      {"one pair", "how two columns go together"},
+      {"local structure", "where the rows gather"},
+      {"distance", "the distance itself"}};
+  const auto& evidence = result["evidence"].as<std::string>();
+  const bool has_one_column = result["columns"].as<List>().size() == 1;
   std::string text =
-      line("Where?", loadings_text(result, result["fitted_frame"].as<Matrix>()) +
-                         (result["loadings_standardized"] ? ", in standard deviations" : ""));
+      line("Where?", (has_one_column ? "in no plain shift or spread; "
+                                     : "in no single column, but in the joint distribution; ") +
+                         ("most evidence is for " + meanings.at(evidence)));
+  if (const Item& direction = result["direction"]) {
+    Vector parts(direction.as<Description>().fields.size());
+    std::ranges::transform(direction.as<Description>().fields, parts.begin(),
+                           [](const Field& part) { return part.item.as<double>(); });
+    text += line("", "along " + loadings_text(result, parts, evidence == "one pair" ? 2 : 0) +
+                         ", in standard deviations");
+  } else if (evidence == "distance" && result["frame"]) {
+    text += line("", "along " + loadings_text(result, result["frame"].as<Matrix>()));
+  }
+  return text;
+}
+
+std::string where_lines(const Description& result) {
+  if (result["p_value"] && !result["rejects"]) return "";
+  if (const Item& tests = result["column_tests"])
+    return tests.as<List>()[0]["is_significant"] ? column_lines(tests.as<List>())
+                                                 : joint_lines(result);
+  if (result["value"].as<double>() == 0) return "";
+  std::string text = line("Where?", loadings_text(result, result["fitted_frame"].as<Matrix>()));
   if (result["loadings_join_means"])
     text += line("", "the search for a direction did not converge; this one joins the two means");
   return text;

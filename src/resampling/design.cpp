@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "data/thinning.hpp"
 #include "resampling/shuffles.hpp"
 
 namespace pwinfer {
@@ -18,22 +19,6 @@ Sizes sizes_of(const Samples& counts) {
   require(std::max(counts.r.sum(), counts.s.sum()) <= static_cast<double>(limits::sample_size),
           "a sample is larger than the limit of {} observations", limits::sample_size);
   return {static_cast<Index>(counts.r.sum()), static_cast<Index>(counts.s.sum())};
-}
-
-// Parts of a and b rows are not exchangeable: with one case to four controls, swapping them would
-// make both groups steadier than the cases are. So both get the weight 2ab / (a + b).
-Rows with_equal_parts(const std::vector<Row>& rows) {
-  const auto counts = unit_counts(rows);
-  const auto is_uneven = [](const auto& parts) {
-    return parts[0] * parts[1] > 0 && parts[0] != parts[1];
-  };
-  if (std::ranges::none_of(counts, is_uneven)) return {};
-  std::vector<Row> even = rows;
-  for (Row& row : even) {
-    const std::array<double, 2>& parts = counts[row.unit];
-    if (is_uneven(parts)) row.weight *= 2 * parts[1 - row.group] / (parts[0] + parts[1]);
-  }
-  return even;
 }
 
 // Resampling cannot vary a group's only unit in a stratum. Such strata become units themselves, in
@@ -67,24 +52,21 @@ Rows with_thin_strata_whole(const std::vector<Row>& rows, const Parts& parts) {
 
 }  // namespace
 
-Design::Design(Samples samples, const std::vector<Row>& rows) : counts(std::move(samples)) {
+Design::Design(Samples samples, std::vector<Row> rows)
+    : counts(std::move(samples)), rows_(std::move(rows)) {
   validate(counts);
   sizes = sizes_of(counts);
-  const auto parts =
-      rows.empty() ? std::make_shared<const Parts>(counts) : std::make_shared<const Parts>(rows);
+  const auto parts = is_plain() ? std::make_shared<const Parts>(counts)
+                                : std::make_shared<const Parts>(rows_, counts.r.size());
   const auto parts_of = [&](Rows other) {
-    return other ? std::make_shared<const Parts>(std::move(*other)) : parts;
+    return other ? std::make_shared<const Parts>(std::move(*other), counts.r.size()) : parts;
   };
-  permuted_ = parts_of(with_equal_parts(rows));
-  resampled_ = parts_of(with_thin_strata_whole(rows, *parts));
-  r.resize(counts.r.size());
-  s.resize(counts.r.size());
+  permuted_ = parts_of(thinned(rows_));
+  resampled_ = parts_of(with_thin_strata_whole(rows_, *parts));
   parts->observe(r, s);
-  r = normalized(r);
-  s = normalized(s);
 
   units = {static_cast<double>(sizes.n), static_cast<double>(sizes.m)};
-  if (rows.empty()) return;
+  if (is_plain()) return;
   for (const int group : {0, 1}) {
     const auto copies = resampled_->copies.col(group);
     const Vector weights = resampled_->weights_in(group);
@@ -97,16 +79,25 @@ Design::Design(Samples samples, const std::vector<Row>& rows) : counts(std::move
   }
 }
 
+Design Design::moved_to(Matrix points, const Order& places) const {
+  const Vector none = Vector::Zero(points.rows());
+  Samples moved{std::move(points), none, none};
+  for (Index i = 0; i < counts.r.size(); ++i) {
+    moved.r[places[i]] += counts.r[i];
+    moved.s[places[i]] += counts.s[i];
+  }
+  std::vector<Row> rows = rows_;
+  for (Row& row : rows) row.point = places[row.point];
+  return Design(std::move(moved), std::move(rows));
+}
+
 Permutations Design::permutations(Draws draws) const {
-  Permutations result{Vector(r.size()), Vector(r.size())};
-  permuted_->observe(result.r, result.s);
-  result.r = normalized(result.r);
-  result.s = normalized(result.s);
+  Permutations result{*permuted_};
   const Index all = count_relabellings(*permuted_, limits::replications + 1);
   result.are_all = all <= draws.count;
   result.count = result.are_all ? all - 1 : draws.count;
-  result.source = result.are_all ? other_relabellings(*permuted_, sizes)
-                                 : random_relabellings(*permuted_, sizes, draws.seed);
+  result.of_parts =
+      result.are_all ? other_relabellings(*permuted_) : random_relabellings(*permuted_, draws.seed);
   // Exchanging the groups outright gives the same distance again.
   const bool has_mirror = result.are_all && can_exchange_groups(*permuted_);
   result.smallest_p_value = (has_mirror ? 2 : 1) / static_cast<double>(result.count + 1);
@@ -114,7 +105,7 @@ Permutations Design::permutations(Draws draws) const {
 }
 
 DrawSource Design::resamples(std::uint64_t seed) const {
-  return bootstrap(*resampled_, sizes, seed);
+  return source_of(sizes, resampled_->on_points(bootstrap(*resampled_, seed)));
 }
 
 double Design::widening(double level) const {

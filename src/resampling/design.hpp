@@ -7,9 +7,8 @@ namespace pwinfer {
 
 /// The samples under other labels that are as likely, if the groups do not differ.
 struct Permutations {
-  Vector r;  ///< the observed distributions, weighted as the draws are
-  Vector s;
-  DrawSource source;
+  const Parts& parts;  ///< as the test needs them
+  Draw of_parts;
   Index count = 0;
   bool are_all = false;  ///< whether they are all the other relabellings
   double smallest_p_value = 1;
@@ -20,7 +19,13 @@ struct Permutations {
 class Design {
  public:
   /// `samples` has the distinct points and whole counts. Without `rows`, they are independent.
-  explicit Design(Samples samples, const std::vector<Row>& rows = {});
+  explicit Design(Samples samples, std::vector<Row> rows = {});
+
+  /// The same rows on another space, where each of this one's points has its place.
+  [[nodiscard]] Design moved_to(Matrix points, const Order& places) const;
+
+  /// Whether the observations are independent and equally weighted.
+  [[nodiscard]] bool is_plain() const { return rows_.empty(); }
 
   /// Random ones, or all if there are no more than were asked for.
   [[nodiscard]] Permutations permutations(Draws draws) const;
@@ -36,6 +41,7 @@ class Design {
   std::array<double, 2> units{};  ///< as many equal ones would tell as much about each group
 
  private:
+  std::vector<Row> rows_;
   std::shared_ptr<const Parts> permuted_;
   std::shared_ptr<const Parts> resampled_;
   std::array<double, 2> degrees_of_freedom_{};  // 0 for the paper's independent observations

@@ -14,11 +14,13 @@ struct Streams {
   Stream spare;  ///< for a Sampler's rare ties
 };
 
-/// Draws that each know their own index.
-DrawSource indexed(Sizes sizes, std::function<void(Index, Weights, Weights)> draw);
+/// Writes both sides of the draw with that index.
+using Draw = std::function<void(Index, Weights, Weights)>;
 
 /// Draws that each take their own streams of that key.
-DrawSource seeded(Sizes sizes, Key key, std::function<void(Streams&, Weights, Weights)> draw);
+Draw seeded(Key key, std::function<void(Streams&, Weights, Weights)> draw);
+
+DrawSource source_of(Sizes sizes, Draw draw);
 
 /// Independent samples from r and s.
 DrawSource samples_from(const Vector& r, const Vector& s, Sizes sizes, std::uint64_t seed);

@@ -11,7 +11,7 @@ class Parts {
  public:
   /// Independent observations, whose parts are the points.
   explicit Parts(const Samples& counts);
-  explicit Parts(std::vector<Row> rows);
+  Parts(std::vector<Row> rows, Index points);
 
   /// Its parts follow one another: first the units of one group, and then two for each of the rest.
   struct Stratum {
@@ -23,19 +23,16 @@ class Parts {
     [[nodiscard]] Index size() const { return single + 2 * crossing; }
   };
 
-  /// Lets `choose(first, second)` say how often each part counts in each group, and writes the
-  /// weights of the points. With strata, both groups give each stratum its pooled weight.
-  template <class Choose>
-  void draw(Choose choose, Weights r, Weights s) const {
-    if (starts_.empty()) return choose(r, s);
-    Matrix uses(copies.rows(), 2);
-    choose(uses.col(0), uses.col(1));
-    spread(uses.col(0), r);
-    spread(uses.col(1), s);
-  }
+  /// From draws of the parts to the weights of the points. With strata, both groups give each
+  /// stratum its pooled weight.
+  [[nodiscard]] Draw on_points(Draw draw) const;
 
-  /// The weights of the points as they were observed.
-  void observe(Weights r, Weights s) const;
+  /// The two distributions, as observed.
+  void observe(Vector& r, Vector& s) const;
+
+  /// Writes r - s for those uses of the parts, in units of its noise. A sum over the points with
+  /// scores of variance 1 then has about that variance, if the rows are independent.
+  void contrast(const Matrix& uses, Eigen::Ref<Vector> out) const;
 
   /// The weight that one copy of each part has in that group, as observed.
   [[nodiscard]] Vector weights_in(Index group) const;
@@ -53,9 +50,17 @@ class Parts {
     double weight;
   };
 
+  [[nodiscard]] std::span<const Member> members_of(std::size_t stratum) const {
+    return std::span(members_).subspan(starts_[stratum], starts_[stratum + 1] - starts_[stratum]);
+  }
+
+  Index points_ = 0;
   std::vector<Member> members_;  // in the order of their parts
   Order starts_;                 // of each stratum's members, and their end
-  Vector totals_;                // of each part's members
+  Vector totals_;                // of each part's weights
+  Vector squares_;               // and of their squares
+  double clumping_ =
+      1;  // the variance if a unit's rows were all alike, over that if they were independent
 };
 
 }  // namespace pwinfer

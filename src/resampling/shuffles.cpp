@@ -69,16 +69,11 @@ void draw(const std::optional<Sampler>& sampler, Streams& random, Uses uses) {
 
 // Draws in which `move(stratum, its entry of the tools, random, first, second)` moves each stratum.
 template <class Tools, class Move>
-DrawSource by_stratum(const Parts& parts, Sizes sizes, Key key, std::vector<Tools> tools,
-                      Move move) {
+Draw by_stratum(const Parts& parts, Key key, std::vector<Tools> tools, Move move) {
   const auto shared = std::make_shared<const std::vector<Tools>>(std::move(tools));
-  return seeded(sizes, key, [&parts, shared, move](Streams& random, Weights r, Weights s) {
-    parts.draw(
-        [&](Weights first, Weights second) {
-          for (std::size_t h = 0; h < shared->size(); ++h)
-            move(parts.strata[h], (*shared)[h], random, first, second);
-        },
-        r, s);
+  return seeded(key, [&parts, shared, move](Streams& random, Weights first, Weights second) {
+    for (std::size_t h = 0; h < shared->size(); ++h)
+      move(parts.strata[h], (*shared)[h], random, first, second);
   });
 }
 
@@ -98,7 +93,7 @@ bool can_exchange_groups(const Parts& parts) {
   });
 }
 
-DrawSource random_relabellings(const Parts& parts, Sizes sizes, std::uint64_t seed) {
+Draw random_relabellings(const Parts& parts, std::uint64_t seed) {
   struct Dealer {
     Vector pooled;
     bool draws_first;  // the smaller group is drawn, and the other takes the rest
@@ -113,7 +108,7 @@ DrawSource random_relabellings(const Parts& parts, Sizes sizes, std::uint64_t se
       dealer.sampler = Sampler::without_replacement(dealer.pooled, std::min(n, m));
   }
   return by_stratum(
-      parts, sizes, Key(seed, "permutations"), std::move(dealers),
+      parts, Key(seed, "permutations"), std::move(dealers),
       [](const Stratum& stratum, const Dealer& dealer, Streams& random, Uses first, Uses second) {
         const Uses drawn =
             (dealer.draws_first ? first : second).segment(stratum.first, stratum.single);
@@ -126,28 +121,24 @@ DrawSource random_relabellings(const Parts& parts, Sizes sizes, std::uint64_t se
       });
 }
 
-DrawSource other_relabellings(const Parts& parts, Sizes sizes) {
-  return indexed(sizes, [&parts](Index index, Weights r, Weights s) {
-    parts.draw(
-        [&](Weights first, Weights second) {
-          // The digits of this number say what moves, and 0 would move nothing.
-          Index digits = index + 1;
-          for (const Stratum& stratum : parts.strata) {
-            const auto ways =
-                static_cast<Index>(splits(single_units(parts, stratum), limits::replications));
-            deal_by_rank(parts, stratum, digits % ways, ways, first, second);
-            digits /= ways;
-            for (Index unit = 0; unit < stratum.crossing; ++unit, digits /= 2) {
-              const auto swapped = static_cast<double>(digits % 2);
-              set_crossing(first, second, stratum, unit, 1 - swapped, swapped);
-            }
-          }
-        },
-        r, s);
-  });
+Draw other_relabellings(const Parts& parts) {
+  return [&parts](Index index, Weights first, Weights second) {
+    // The digits of this number say what moves, and 0 would move nothing.
+    Index digits = index + 1;
+    for (const Stratum& stratum : parts.strata) {
+      const auto ways =
+          static_cast<Index>(splits(single_units(parts, stratum), limits::replications));
+      deal_by_rank(parts, stratum, digits % ways, ways, first, second);
+      digits /= ways;
+      for (Index unit = 0; unit < stratum.crossing; ++unit, digits /= 2) {
+        const auto swapped = static_cast<double>(digits % 2);
+        set_crossing(first, second, stratum, unit, 1 - swapped, swapped);
+      }
+    }
+  };
 }
 
-DrawSource bootstrap(const Parts& parts, Sizes sizes, std::uint64_t seed) {
+Draw bootstrap(const Parts& parts, std::uint64_t seed) {
   using Samplers = std::array<std::optional<Sampler>, 3>;
   std::vector<Samplers> samplers;
   for (const Stratum& stratum : parts.strata) {
@@ -156,7 +147,7 @@ DrawSource bootstrap(const Parts& parts, Sizes sizes, std::uint64_t seed) {
                         with_replacement(Vector::Ones(stratum.crossing))});
   }
   return by_stratum(
-      parts, sizes, Key(seed, "samples"), std::move(samplers),
+      parts, Key(seed, "samples"), std::move(samplers),
       [](const Stratum& stratum, const Samplers& own, Streams& random, Uses first, Uses second) {
         draw(own[0], random, first.segment(stratum.first, stratum.single));
         draw(own[1], random, second.segment(stratum.first, stratum.single));

@@ -1,4 +1,5 @@
-// The ways to move parts, inside each stratum. The parts must outlive their draws.
+// The ways to move parts, inside each stratum. A draw says how often each part counts in each
+// group. The parts must outlive it.
 #pragma once
 
 #include "resampling/parts.hpp"
@@ -12,12 +13,12 @@ Index count_relabellings(const Parts& parts, Index most);
 /// Whether giving each group the other's parts is a relabelling.
 bool can_exchange_groups(const Parts& parts);
 
-DrawSource random_relabellings(const Parts& parts, Sizes sizes, std::uint64_t seed);
+Draw random_relabellings(const Parts& parts, std::uint64_t seed);
 
 /// Each but the observed one, once.
-DrawSource other_relabellings(const Parts& parts, Sizes sizes);
+Draw other_relabellings(const Parts& parts);
 
 /// Draws units with replacement: those of each group, and those of both with both parts.
-DrawSource bootstrap(const Parts& parts, Sizes sizes, std::uint64_t seed);
+Draw bootstrap(const Parts& parts, std::uint64_t seed);
 
 }  // namespace pwinfer

@@ -35,6 +35,7 @@ void add_design(Description& out, const DesignSummary& design) {
   fields.add("units", design.units());
   fields.add("units_in_one_group", List{design.own_units[0], design.own_units[1]});
   fields.add("units_in_both_groups", design.crossing_units);
+  fields.add("unmatched_rows", design.unmatched_rows);
   fields.add("survey_weights", design.has_survey_weights);
   if (design.kind == DesignKind::series) fields.add("block_length", design.block_length);
   if (design.strata > 0) {
@@ -51,17 +52,14 @@ void add_design(Description& out, const DesignSummary& design) {
 void add_test(Description& out, const InferenceOptions& options, const Comparison& result) {
   out.add("test", name_of(options.test)).stored(parameter);
   out.add("p_value", result.p_value).stored(summary);
-  out.add("smallest_p_value", result.smallest_p_value).stored(summary);
+  out.add("smallest_p_value", result.test ? Item(result.test->smallest_p_value) : Item())
+      .stored(summary);
   out.add("is_exhaustive", result.test && result.test->is_exhaustive).unlisted();
-  const auto add_replicates = [&](const std::string& prefix, const TestResult& test) {
-    out.add(prefix + "statistic", test.statistic).unlisted().stored(summary);
-    out.add(prefix + "null", test.null_distribution).unlisted().stored(dataset);
-  };
-  if (result.test) add_replicates("", *result.test);
-  if (result.standardized_test) {
-    add_replicates("standardized_", *result.standardized_test);
-    out.add("p_values", Description{{{"none", result.test->p_value},
-                                     {"sd", result.standardized_test->p_value}}});
+  out.add("rejects", result.p_value && options.rejects(*result.p_value)).unlisted();
+  out.add("can_reject", !result.test || options.rejects(result.test->smallest_p_value)).unlisted();
+  if (result.test) {
+    out.add("statistic", result.test->statistic).unlisted().stored(summary);
+    out.add("null", result.test->null_distribution).unlisted().stored(dataset);
   }
   if (result.permutations)
     out.add("permutations", result.permutations->null_distribution).unlisted().stored(dataset);
@@ -84,16 +82,67 @@ void add_interval(Description& out, const InferenceOptions& options, const Compa
     out.add("end_slopes", Vector(interval->replicates.col(1))).unlisted().stored(dataset);
 }
 
-void add_location(Description& out, const DataSet& data, Comparison& result) {
-  const Vector loadings = result.loadings();
-  Description by_column;
-  for (Index j = 0; j < loadings.size(); ++j) by_column.add(data.columns[j], loadings[j]);
-  out.add("loadings", std::move(by_column)).stored(dataset);
-  out.add("loadings_standardized", result.frame_is_standardized);
-  if (result.frame_joins_means) out.add("loadings_join_means", true);
-  out.add("frame_scale", name_of(result.frame_is_standardized ? Scale::sd : Scale::none))
+Description by_column(const DataSet& data, const Vector& values) {
+  Description named;
+  for (Index j = 0; j < values.size(); ++j) named.add(data.columns[j], values[j]);
+  return named;
+}
+
+void add_columns(Description& out, const DataSet& data, const InferenceOptions& options,
+                 const Comparison& result) {
+  const std::vector<ColumnTest>& tests = result.column_tests;
+  if (tests.empty()) return;
+  List entries;
+  for (const ColumnTest& test : tests) {
+    Description entry;
+    entry.add("column", data.columns[test.column]);
+    entry.add("p_value", test.p_value);
+    entry.add("q_value", test.q_value);
+    entry.add("distance", test.distance);
+    entry.add("interval",
+              test.interval ? Item(List(test.interval->begin(), test.interval->end())) : Item());
+    entry.add("difference", name_of(test.difference));
+    entry.add("larger_in", test.difference == Difference::shape
+                               ? Item()
+                               : Item(data.groups[test.larger_in].name));
+    entry.add("is_significant", options.rejects(test.p_value)).unlisted();
+    entries.emplace_back(std::move(entry));
+  }
+  // A result file has the table column by column, with the intervals of its first rows.
+  for (const std::string name : {"column", "p_value", "q_value", "distance", "difference"}) {
+    List values;
+    for (const Item& entry : entries) values.push_back(entry[name]);
+    out.add("column_tests_" + name, std::move(values)).unlisted().stored(dataset);
+  }
+  for (const int end : {0, 1}) {
+    List values;
+    for (const ColumnTest& test : tests) {
+      if (test.interval) values.emplace_back((*test.interval)[end]);
+    }
+    if (!values.empty())
+      out.add(end == 0 ? "column_tests_lower" : "column_tests_upper", std::move(values))
+          .unlisted()
+          .stored(dataset);
+  }
+  out.add("column_tests", std::move(entries));
+
+  const bool rejects = options.rejects(*result.p_value);
+  const bool is_joint =
+      rejects && !options.rejects(tests[0].p_value) && result.direction.size() > 0;
+  out.add("evidence", rejects ? Item(name_of(*result.evidence)) : Item());
+  out.add("direction", is_joint ? Item(by_column(data, result.direction)) : Item())
+      .stored(is_joint ? dataset : none);
+  const Matrix& points = result.data.samples.points;
+  out.add("leading_positions",
+          is_joint ? Vector(standardized(result.data.samples).points * result.direction)
+                   : Vector(points.col(tests[0].column)))
       .unlisted()
-      .stored(parameter);
+      .stored(dataset);
+}
+
+void add_location(Description& out, const DataSet& data, Comparison& result) {
+  out.add("loadings", by_column(data, result.loadings())).stored(dataset);
+  if (result.frame_joins_means) out.add("loadings_join_means", true);
   out.add("fitted_frame", std::move(result.frame)).unlisted().stored(dataset, "frame");
   out.add("positions", std::move(result.positions)).unlisted().stored(dataset);
 }
@@ -136,6 +185,8 @@ Description describe(const DataSet& data, const CompareOptions& options, Compari
   out.add("resamples", inference.resamples).stored(parameter);
   out.add("resample_exponent", inference.resample_exponent).unlisted().stored(parameter);
   out.add("noise", result.noise).stored(summary);
+  out.add("group_names", List{data.groups[0].name, data.groups[1].name}).unlisted().stored(dataset);
+  add_columns(out, data, inference, result);
   add_location(out, data, result);
   if (result.blur) {
     out.add("self_values", List{result.blur->self_values[0], result.blur->self_values[1]});

@@ -29,7 +29,8 @@ Description measure(const DataSet& data, const CompareOptions& options,
                     const Execution& execution) {
   const SampleView rows = two_samples(data);
   validate(options.distance, rows.points.cols());
-  if (options.preparation.scale != Scale::sd && !options.preparation.bins)
+  if (options.preparation.scale != Scale::sd && !options.preparation.bins &&
+      !may_have_rounding_noise(rows.points))
     return describe(data, options, pwinfer::distance(rows.merged(), options.distance, execution),
                     0);
   const Binned prepared = prepare_samples(rows, options.preparation, options.distance.p);

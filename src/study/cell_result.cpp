@@ -19,9 +19,8 @@ void add_mean(Record& results, const std::string& name, const Eigen::ArrayXd& va
 void add_calibration(CellResult& result, const InferenceOptions& options, double truth) {
   constexpr double rounding = 1e-9;
   if (options.test != TestMethod::none) {
-    const double alpha = (1 - options.level) * (1 + rounding);
-    add_mean(result.results, "rejection_rate",
-             (values_of(result, "p_value").array() <= alpha).cast<double>());
+    const auto rejects = [&](double p_value) { return options.rejects(p_value) ? 1.0 : 0.0; };
+    add_mean(result.results, "rejection_rate", values_of(result, "p_value").unaryExpr(rejects));
   }
   if (options.interval == IntervalMethod::none) return;
   const Eigen::ArrayXd lower = values_of(result, "lower");

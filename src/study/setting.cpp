@@ -1,15 +1,29 @@
 #include "study/setting.hpp"
 
+#include "core/loops.hpp"
+#include "core/memory.hpp"
 #include "core/rounding.hpp"
 
 namespace pwinfer {
+namespace {
+
+// With this many times a run's frames, the truth errs by a quarter of what its interval allows for.
+constexpr Index truth_frames = 16;
+
+}  // namespace
 
 Setting::Setting(const Study& study, const Cell& cell)
     : first_cell(cell), population(make_population(cell.space, cell.separation, study.seed)) {
   DistanceOptions options = *cell.distance;
+  // A batch of draws is held as weights and directions, and again in its solver's layout.
+  const Index points = population.points.rows();
+  if (study.kind != StudyKind::calibration)
+    require_memory(96 * static_cast<double>(points * batch_size(points)), "a block of draws",
+                   "use a smaller population.size");
   // A calibration's intervals aim at the distance over all frames, whichever ones they use.
   const bool is_calibration = study.kind == StudyKind::calibration;
-  if (is_calibration) options.n_projections = 0;
+  if (is_calibration)
+    options.n_projections = std::min(truth_frames * options.n_projections, limits::projections);
   distance = prepare_distance(population.points, options);
   estimate = distance->estimate(population.r, population.s);
   // A law's values all use one set of frames, as many as the population's value needs.

@@ -9,6 +9,7 @@ import comparison
 import exact
 import hardware
 import interfaces
+import power
 import regularised
 import sizes
 import sliced
@@ -30,6 +31,7 @@ BENCHMARKS = {
         hardware,
         stopping,
         validity,
+        power,
     )
     for work in module.BENCHMARKS
 }

@@ -32,6 +32,8 @@ def test_counts_equal_expanded_rows():
         table("y.csv", np.repeat(points, s, axis=0)),
     )
     expanded, counted = answer("compare", *rows), answer("compare", *space(points, r, s))
+    for test in expanded["column_tests"]:
+        test["larger_in"] = {"x.csv": "r", "y.csv": "s"}.get(test["larger_in"])
     assert expanded | {"groups": 0} == counted | {"groups": 0}
 
 
@@ -78,11 +80,11 @@ def test_lists_the_groups_to_choose_from():
 @needs_data
 def test_penguins():
     options = "--by", "species", "--groups", "Adelie,Chinstrap", "--exclude", "year"
-    assert answer("compare", DATA / "penguins.csv", *options)["p_value"] == 0.002
+    assert answer("compare", DATA / "penguins.csv", *options)["p_value"] == 0.001
     report = run("compare", DATA / "penguins.csv", *options, "--scale", "sd").stdout
     assert "Adelie 151 (1 row dropped: missing values), Chinstrap 68" in report
     assert "island, sex (text); year (--exclude)" in report
-    assert "p = 0.001 (permutation; none of 999 as large)" in report
+    assert "p = 0.001 (combined; none of 999 as large)" in report
 
     pd.read_csv(DATA / "penguins.csv").query("species == 'Adelie'").to_csv("adelie.csv")
     islands = answer("compare", "adelie.csv", "--by", "island", "--groups", "Biscoe,Dream")

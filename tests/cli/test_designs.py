@@ -83,9 +83,7 @@ def test_another_mix_of_strata_is_no_difference():
 def test_too_few_units_are_no_evidence_of_likeness():
     write("t.csv", lines("g,u,v / a,1,1 / a,2,2 / a,3,3 / b,1,11 / b,2,12 / b,3,13"))
     report = run("compare", *BY, "--paired", "u", "--output", "r.h5").stdout
-    assert (
-        "cannot tell: 3 pairs cannot reach the 5% level; the least possible is p = 0.25" in report
-    )
+    assert "3 pairs cannot reach the 5% level; the least possible is p = 0.25" in report
     with h5py.File("r.h5") as file:
         assert file["summary/smallest_p_value"][0] == 0.25
         assert file["cells/0"].attrs["design"] == "paired"

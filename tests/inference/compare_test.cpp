@@ -97,8 +97,8 @@ TEST(Compare, LargeUnitsHideNoDifference) {
   Matrix y = normal_matrix(60, 3, stream) * units;
   y.col(2).array() += 2;
   const Samples samples = pool(normal_matrix(60, 3, stream) * units, y);
-  EXPECT_EQ(compare(samples).p_value, 0.002);
-  EXPECT_GT(compare(samples, {.preparation = {.scale = Scale::none}}).p_value, 0.01);
+  EXPECT_EQ(compare(samples).p_value, 0.001);
+  EXPECT_GT(compare(samples, {.inference = {TestMethod::permutation}}).p_value, 0.01);
 }
 
 TEST(Compare, RoundsMassesToTheGivenSizes) {
@@ -148,7 +148,7 @@ TEST(Compare, ReportsTheShareOfItsResampling) {
   execution.step = [&](const std::string& name) { step = name; };
   execution.progress = [&](double fraction) {
     if (step == "resampling" && fraction > 0) fractions.push_back(fraction);
-    EXPECT_TRUE(step == "resampling" || fraction == 0) << step;
+    EXPECT_TRUE(!fractions.empty() || fraction == 0) << step;
   };
   const int before = threads();
   set_threads(1);

@@ -39,6 +39,7 @@ Record known_keys() {
               {"population.tolerance", real},
               {"population.separation", real}};
   Request defaults;
+  defaults.options.inference.test = TestMethod::permutation;  // a study compares distances
   const std::vector<Option> options = options_of(defaults);
   for (const char* key : distance_keys) keys.emplace_back(key, option_for(options, key).value);
   keys.insert(keys.end(), {{"distance.projections", text},

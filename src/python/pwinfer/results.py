@@ -45,10 +45,13 @@ class Comparison(Estimate):
     loadings: dict[str, float]
     arrays: dict[str, Any]
 
+    @property
+    def column_tests(self) -> list[dict[str, Any]]:
+        """From the combined test, strongest first. `pandas.DataFrame` takes the list as it is."""
+        return list(self.details.get("column_tests", []))
+
     def plot(self) -> Figure:
-        """The null distribution, the loadings, and both samples along the fitted direction."""
+        """The distance, the columns, and both samples along the leading column or direction."""
         from .figures.comparison import comparison_figure
 
-        names = [group["name"] for group in self.details["groups"]]
-        standardized = self.details["loadings_standardized"]
-        return comparison_figure(self.arrays, self.loadings, self.pvalue, standardized, names)
+        return comparison_figure(self.arrays, self.loadings)

@@ -24,7 +24,4 @@ def figures_of(result: StoredResult) -> Iterator[tuple[str, Figure]]:
         cell, row = result.cells[0], result.summary.iloc[0].to_dict()
         loadings = dict(zip(cell["columns"], cell["loadings"], strict=True))
         values = {str(name): value for name, value in row.items()} | dict(cell)
-        yield (
-            "comparison",
-            comparison_figure(values, loadings, row.get("p_value"), row["frame_scale"] == "sd"),
-        )
+        yield "comparison", comparison_figure(values, loadings)

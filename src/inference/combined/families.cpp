@@ -1,0 +1,234 @@
+#include "inference/combined/families.hpp"
+
+#include <Eigen/Cholesky>
+
+#include "core/watch.hpp"
+
+namespace pwinfer {
+namespace {
+
+// So that a few wild rows do not set a column's correlations and distances.
+constexpr double most_deviations = 4;
+
+// Standardised values are rounded to this, so that ties between distances hold in any units.
+constexpr double grain = 0x1p-20;
+
+// Correlations take time with the square of the columns, so at most this many are related.
+constexpr Index most_related = 128;
+
+// Every pair up to 11 columns. Past that, the most correlated, which are the likeliest to change.
+constexpr Index most_pairs = 64;
+
+// With N rows, eigenvalues under a few times (d / N)^2 are noise. The floor is above rounding.
+constexpr double ridge_factor = 4;
+constexpr double least_ridge = 1e-3;
+
+// The shares of the rows in the neighbourhoods, and the fewest rows in one.
+constexpr std::array reaches{1.0 / 8, 1.0 / 16, 1.0 / 32, 1.0 / 128};
+constexpr double fewest_neighbours = 2;
+
+// Each row then lies in about two of the smallest neighbourhoods.
+constexpr double most_centres = 256;
+
+// Local structure shows only with many rows to a column. It gets its full weight from this many.
+constexpr double rows_for_local_structure = 256;
+
+// A batch's lines share each tile's trip to the cache, and are held together.
+Index batch_lines(Index points) { return points <= 1 << 15 ? 32 : 8; }
+
+// Leaves a constant column at 0, and returns whether it varies.
+bool standardize(const Eigen::Ref<const Vector>& column, const Vector& shares,
+                 Eigen::Ref<Vector> out) {
+  Index heaviest = 0;
+  shares.maxCoeff(&heaviest);
+  out = (shares.array() > 0).select(column.array() - column[heaviest], 0);
+  const double reach = out.lpNorm<Eigen::Infinity>();
+  if (reach == 0) return false;
+  out /= reach;
+  for (const double limit : {most_deviations, HUGE_VAL}) {
+    out.array() -= out.dot(shares);
+    out = (out * (1 / std::sqrt(out.cwiseAbs2().dot(shares)))).cwiseMax(-limit).cwiseMin(limit);
+  }
+  constexpr double rounder = 0x1.8p52 * grain;
+  out = (out.array() + rounder) - rounder;
+  return true;
+}
+
+}  // namespace
+
+Families::Families(const Matrix& points, const Vector& counts)
+    : cutter_(counts),
+      observations_(counts.sum()),
+      columns_(points.cols()),
+      normal_scores_(points.cols()) {
+  Matrix standardized = large_matrix(points.rows(), points.cols());
+  dimension_ =
+      std::lround(solve_each(points.cols(), [&](Index j) {
+                    columns_[j] = cutter_.cut(points.col(j));
+                    normal_scores_[j] = normal_scores(columns_[j]);
+                    return standardize(points.col(j), cutter_.shares, standardized.col(j)) ? 1 : 0;
+                  }).sum());
+  if (dimension_ > 1) relate_columns(standardized);
+  standardized_.emplace(standardized);
+  squared_lengths_.setZero(points.rows());
+  for (Index j = 0; j < points.cols(); ++j) {
+    standardized_->copy_column(j, standardized.col(0));
+    squared_lengths_ += standardized.col(0).cwiseAbs2();
+  }
+  const std::size_t centres =
+      std::min(cutter_.sample.size(),
+               static_cast<std::size_t>(most_centres * std::max(local_weight(), 0.5)));
+  for (std::size_t i = 0; i < centres; ++i)
+    centres_.push_back(cutter_.sample[i * cutter_.sample.size() / centres]);
+  centres_.erase(std::unique(centres_.begin(), centres_.end()), centres_.end());
+
+  const auto add = [&](Family family, Index count) {
+    for (Index first = 0, size = batch_lines(points.rows()); first < count; first += size)
+      batches.push_back({family, first, std::min(size, count - first)});
+  };
+  add(Family::columns, points.cols());
+  add(Family::total, dimension_ > 1 ? 1 : 0);
+  add(Family::radius, 1);
+  add(Family::whitened, whitening_.cols());
+  add(Family::products, std::ssize(pairs_));
+  add(Family::crosses, std::ssize(pairs_));
+  add(Family::neighbourhoods, std::ssize(centres_));
+}
+
+void Families::relate_columns(const Matrix& standardized) {
+  std::vector<Index> varying;
+  for (Index j = 0; j < standardized.cols(); ++j) {
+    if (!standardized.col(j).isZero(0)) varying.push_back(j);
+  }
+  std::vector<Index> related(std::min(dimension_, most_related));
+  const Index size = std::ssize(related);
+  for (Index i = 0; i < size; ++i) related[i] = varying[i * dimension_ / size];
+
+  // Floats are twice as fast, and keep their digits over a few rows at a time.
+  constexpr Index strip = 512;
+  Matrix correlations = Matrix::Zero(size, size);
+  Eigen::MatrixXf part(size, size);
+  for (Index top = 0; top < standardized.rows(); top += strip) {
+    heartbeat();
+    const auto rows = Eigen::seqN(top, std::min(strip, standardized.rows() - top));
+    const Vector roots = cutter_.shares(rows).cwiseSqrt();
+    const Eigen::MatrixXf weighted =
+        (roots.asDiagonal() * standardized(rows, related)).cast<float>();
+    part.setZero().selfadjointView<Eigen::Lower>().rankUpdate(weighted.transpose());
+    correlations += part.cast<double>();
+  }
+
+  std::vector<std::pair<double, std::array<Index, 2>>> pairs;
+  for (Index j = 0; j < size; ++j) {
+    for (Index i = j + 1; i < size; ++i)
+      pairs.push_back({-std::abs(correlations(i, j)), {related[j], related[i]}});
+  }
+  const auto kept = pairs.begin() + std::min(std::ssize(pairs), most_pairs);
+  std::ranges::partial_sort(pairs, kept);
+  for (auto pair = pairs.begin(); pair != kept; ++pair) pairs_.push_back(pair->second);
+
+  const double crowding = static_cast<double>(size) / observations_;
+  correlations.diagonal().array() += std::max(ridge_factor * crowding * crowding, least_ridge);
+  const Matrix inverse = correlations.llt().matrixU().solve(Matrix::Identity(size, size));
+  whitening_.setZero(standardized.cols(), size);
+  whitening_(related, Eigen::seqN(0, size)) = inverse;
+}
+
+double Families::local_weight() const {
+  const auto columns = static_cast<double>(std::max<Index>(dimension_, 1));
+  return std::sqrt(std::min(observations_ / columns / rows_for_local_structure, 1.0));
+}
+
+Vector Families::normal_column(Index j) const {
+  return Vector::NullaryExpr(cutter_.shares.size(),
+                             [&](Index i) { return normal_scores_[j][columns_[j].of_point[i]]; });
+}
+
+Matrix Families::values_of(const Batch& batch) const {
+  Matrix values = Matrix::Zero(squared_lengths_.size(), batch.count);
+  if (batch.family == Family::total || batch.family == Family::radius) {
+    for (Index j = 0; j < columns(); ++j) {
+      const Vector& scores = normal_scores_[j];
+      const Vector terms = batch.family == Family::total ? scores : scores.cwiseAbs2();
+      for (Index i = 0; i < values.rows(); ++i) values(i) += terms[columns_[j].of_point[i]];
+    }
+    return values;
+  }
+  for (Index l = 0; l < batch.count; ++l) {
+    const Vector x = normal_column(pairs_[batch.first + l][0]);
+    const Vector y = normal_column(pairs_[batch.first + l][1]);
+    if (batch.family == Family::products) {
+      values.col(l) = x.cwiseProduct(y);
+    } else {
+      values.col(l) = x.cwiseAbs() - y.cwiseAbs();
+    }
+  }
+  return values;
+}
+
+// With t for a row's rank over the reach, a ring weighs it by (1 - t) exp(-t), which sets the
+// nearest rows against the next. The smallest reach holds too few for that, and has exp(-t).
+ScoredLine Families::neighbourhood(const Eigen::Ref<const Vector>& distances) const {
+  static const auto geometric = [] {
+    std::array<double, 15> at{};
+    for (std::size_t k = 0; k < at.size(); ++k)
+      at[k] = reaches.back() / 2 * std::exp2(static_cast<double>(k) / 2);
+    return at;
+  }();
+  const Cells cells = cutter_.cut(distances, geometric);
+  Matrix scores(cells.shares.size(), reaches.size());
+  for (Index k = 0; k < scores.cols(); ++k) {
+    const double reach = std::max(reaches[k], fewest_neighbours / observations_);
+    const auto integral = [&](double t) { return (k + 1 < scores.cols() ? t : -1) * std::exp(-t); };
+    double t = 0;
+    double before = integral(t);
+    for (Index c = 0; c < scores.rows(); ++c) {
+      const double after = integral(t += cells.shares[c] / reach);
+      scores(c, k) = cells.shares[c] > 0 ? (after - before) / cells.shares[c] : 0;
+      before = after;
+    }
+  }
+  standardize_scores(cells, scores);
+  return {cells, scores};
+}
+
+std::vector<ScoredLine> Families::lines_of(const Batch& batch) const {
+  std::vector<ScoredLine> lines;
+  const auto add = [&](const Eigen::Ref<const Matrix>& values, Index scores) {
+    for (const auto& line : values.colwise()) {
+      const Cells cells = cutter_.cut(line);
+      lines.emplace_back(cells, shape_scores(cells, scores));
+    }
+  };
+  thread_local RawBuffer storage;
+  if (batch.family == Family::columns) {
+    for (const Cells& cells : std::span(columns_).subspan(batch.first, batch.count))
+      lines.emplace_back(cells, shape_scores(cells, 4));
+  } else if (batch.family == Family::whitened) {
+    add(standardized_->project(whitening_.middleCols(batch.first, batch.count), storage), 1);
+  } else if (batch.family == Family::neighbourhoods) {
+    Matrix centres(standardized_->dimension(), batch.count);
+    for (Index l = 0; l < batch.count; ++l)
+      standardized_->copy_point(centres_[batch.first + l], centres.col(l));
+    const auto products = standardized_->project(centres, storage);
+    for (const auto& own : products.colwise())
+      lines.push_back(neighbourhood(squared_lengths_ - 2 * own));
+  } else {
+    add(values_of(batch),
+        batch.family == Family::radius || batch.family == Family::crosses ? 2 : 1);
+  }
+  return lines;
+}
+
+Vector Families::whitened_direction(const Vector& weights) const {
+  return (whitening_ * weights).normalized();
+}
+
+Vector Families::diagonal(Index pair, bool is_rising) const {
+  Vector direction = Vector::Zero(std::ssize(columns_));
+  direction[pairs_[pair][0]] = 1;
+  direction[pairs_[pair][1]] = is_rising ? 1 : -1;
+  return direction.normalized();
+}
+
+}  // namespace pwinfer

@@ -1,0 +1,20 @@
+// One exact permutation test over many lines. docs/the-test.md describes it.
+#pragma once
+
+#include "pwinfer/compare.hpp"
+#include "resampling/design.hpp"
+
+namespace pwinfer {
+
+struct CombinedTest {
+  TestResult test;
+  std::vector<ColumnTest> columns;  ///< without their distances
+  Evidence evidence = Evidence::shifts;
+  Vector direction;
+};
+
+/// A `distance`'s permutation test, on the same draws, joins as a member. It may be null.
+CombinedTest combined_test(const Design& design, Draws draws, const TestResult* distance,
+                           const Execution& execution);
+
+}  // namespace pwinfer
