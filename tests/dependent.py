@@ -41,7 +41,7 @@ def clusters(random, count, correlation, others=None):
     return _clustered(random, labels, correlation)
 
 
-def lopsided(random, counts, sizes, correlation):
+def lopsided(random, counts, correlation, sizes=(20, 5)):
     """One group's clusters are all larger than the other's."""
     labels = [_labels([sizes[0]] * counts[0]), _labels([sizes[1]] * counts[1], counts[0])]
     return _clustered(random, labels, correlation)
@@ -99,12 +99,8 @@ SETTINGS = {
         for correlation in (0.05, 0.5)
     },
     "10 against 40 clusters": partial(clusters, count=10, others=40, correlation=0.2),
-    "15 clusters of 20 against 15 of 5": partial(
-        lopsided, counts=(15, 15), sizes=(20, 5), correlation=0.05
-    ),
-    "10 clusters of 20 against 60 of 5": partial(
-        lopsided, counts=(10, 60), sizes=(20, 5), correlation=0.3
-    ),
+    "15 clusters of 20 against 15 of 5": partial(lopsided, counts=(15, 15), correlation=0.05),
+    "10 clusters of 20 against 60 of 5": partial(lopsided, counts=(10, 60), correlation=0.3),
     "10 clusters across groups": partial(crossing, count=10, correlation=0.5),
     "30 clusters across groups": partial(crossing, count=30, correlation=0.05),
     "30 clusters of 1 case and 4 controls": partial(matched, count=30, controls=4),

@@ -28,7 +28,7 @@ constexpr bool is_maximum(DistanceName name) {
 enum class Search {
   thorough,
   quick,  ///< a few starts and fewer digits, for tests and intervals
-  rough,  ///< the same with three digits, for a direction to look along
+  rough,  ///< from the moments alone, to three digits: a direction to look along
 };
 
 struct DistanceOptions {

@@ -38,12 +38,13 @@ Vector pooled_deviations(const Samples& samples) {
   const double correction = counted ? 1 - 1 / (samples.r.sum() + samples.s.sum()) : 1;
   Index heaviest = 0;
   weights.maxCoeff(&heaviest);
+  const Vector roots = weights.cwiseSqrt();
   Vector deviations(samples.points.cols());
   for (Index j = 0; j < deviations.size(); ++j) {
     // Measuring from a point of the sample makes a constant coordinate exactly zero.
     Vector centred = samples.points.col(j).array() - samples.points(heaviest, j);
     centred.array() -= weights.dot(centred);
-    deviations[j] = centred.cwiseProduct(weights.cwiseSqrt()).stableNorm() / std::sqrt(correction);
+    deviations[j] = centred.cwiseProduct(roots).stableNorm() / std::sqrt(correction);
   }
   return deviations;
 }

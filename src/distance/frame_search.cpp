@@ -230,6 +230,7 @@ Maxima FrameSearch::search(const Vector& r, const Vector& s) const {
   if (!climbs())
     return {{evaluated(r, s, Matrix::Identity(options_.k, options_.k), thorough_tolerance)}};
   const Effort first = effort(r, s);
+  if (options_.search == Search::rough) return search_with(r, s, first, {});
   if (first.candidates == 0) return raised_to_columns(r, s, search_with(r, s, first, {}));
 
   const Matrix lines = best_lines(

@@ -16,7 +16,7 @@ struct Maxima {
 };
 
 /// Maximises the distance over frames of k columns. The search is a fixed function of the pair of
-/// distributions, as a permutation test needs. Without regularisation it never ends below the
+/// distributions, as a permutation test needs. Unless rough or regularised, it never ends below the
 /// distance along any one column.
 class FrameSearch {
  public:

@@ -14,8 +14,8 @@ TASKS = ["value", "limit", "test", "interval"]
 DISTANCES = ["sliced", "iprw", "max-sliced", "prw", "wasserstein"]
 METHODS = {
     "limit": {"test": "limit", "interval": "none"},
-    "test": {"interval": "none"},
-    "compare": {},
+    "test": {"test": "permutation", "interval": "none"},
+    "compare": {"test": "permutation"},
 }
 
 

@@ -5,6 +5,7 @@ The rivals for power are written here, as matrix products on the same permutatio
 
 import os
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pwinfer
@@ -140,22 +141,19 @@ def power():
 
 def testing():
     import dcor
+    import kt
     from hyppo.ksample import Energy
 
     random = np.random.default_rng(1)
-    for rows, dimension in (
-        (100, 10),
-        (100, 200),
-        (1000, 10),
-        (1000, 200),
-        (3000, 10),
-        (3000, 200),
-    ):
+    for rows, dimension in product((100, 1000, 3000), (10, 200)):
         x, y = normal(random, rows, dimension)
         peers = {"energy in NumPy": partial(energy, x, y, random, 999)}
         if rows == 100:
             peers["dcor"] = partial(dcor.homogeneity.energy_test, x, y, num_resamples=999)
-            peers["hyppo"] = partial(Energy().test, x, y, reps=999, auto=False)
+            peers["hyppo"] = partial(Energy().test, x, y, reps=1000, auto=False)
+            peers["MMD-FUSE"] = partial(
+                kt.two_sample, x, y, method="mmdfuse", number_permutations=999
+            )
         for name, peer in peers.items():
             ours = seconds(partial(pwinfer.compare, x, y, interval="none", threads=1), 7)
             report(f"the test, {rows:,} rows a side, d = {dimension}", ours, name, seconds(peer))

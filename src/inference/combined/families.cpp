@@ -13,8 +13,10 @@ constexpr double most_deviations = 4;
 // Standardised values are rounded to this, so that ties between distances hold in any units.
 constexpr double grain = 0x1p-20;
 
-// Correlations take time with the square of the columns, so at most this many are related.
-constexpr Index most_related = 128;
+// Correlations take time with the square of the columns, and mean little with under four rows to a
+// column. So the number of columns that are related follows the rows, within these bounds.
+constexpr double rows_for_correlations = 4;
+constexpr std::array<double, 2> related_bounds{16, 100};
 
 // Every pair up to 11 columns. Past that, the most correlated, which are the likeliest to change.
 constexpr Index most_pairs = 64;
@@ -27,7 +29,8 @@ constexpr double least_ridge = 1e-3;
 constexpr std::array reaches{1.0 / 8, 1.0 / 16, 1.0 / 32, 1.0 / 128};
 constexpr double fewest_neighbours = 2;
 
-// Each row then lies in about two of the smallest neighbourhoods.
+// Each row then lies in about two of the smallest neighbourhoods. Where those weigh little,
+// as few as a quarter will do.
 constexpr double most_centres = 256;
 
 // Local structure shows only with many rows to a column. It gets its full weight from this many.
@@ -36,15 +39,18 @@ constexpr double rows_for_local_structure = 256;
 // A batch's lines share each tile's trip to the cache, and are held together.
 Index batch_lines(Index points) { return points <= 1 << 15 ? 32 : 8; }
 
-// Leaves a constant column at 0, and returns whether it varies.
-bool standardize(const Eigen::Ref<const Vector>& column, const Vector& shares,
+// Leaves a constant column at 0, and returns whether it varies. Point `seen` has an observation.
+bool standardize(const Eigen::Ref<const Vector>& column, const Vector& shares, Index seen,
                  Eigen::Ref<Vector> out) {
-  Index heaviest = 0;
-  shares.maxCoeff(&heaviest);
-  out = (shares.array() > 0).select(column.array() - column[heaviest], 0);
-  const double reach = out.lpNorm<Eigen::Infinity>();
-  if (reach == 0) return false;
-  out /= reach;
+  out = column.array() - column[seen];
+  const double reach = out.cwiseProduct(shares).lpNorm<Eigen::Infinity>();
+  if (reach == 0) {
+    out.setZero();
+    return false;
+  }
+  // Squares then stay finite, even at points with no observation.
+  constexpr double farthest = 1e100;
+  out = (out * (1 / std::max(reach, 1e-300))).cwiseMax(-farthest).cwiseMin(farthest);
   for (const double limit : {most_deviations, HUGE_VAL}) {
     out.array() -= out.dot(shares);
     out = (out * (1 / std::sqrt(out.cwiseAbs2().dot(shares)))).cwiseMax(-limit).cwiseMin(limit);
@@ -62,12 +68,14 @@ Families::Families(const Matrix& points, const Vector& counts)
       columns_(points.cols()),
       normal_scores_(points.cols()) {
   Matrix standardized = large_matrix(points.rows(), points.cols());
-  dimension_ =
-      std::lround(solve_each(points.cols(), [&](Index j) {
-                    columns_[j] = cutter_.cut(points.col(j));
-                    normal_scores_[j] = normal_scores(columns_[j]);
-                    return standardize(points.col(j), cutter_.shares, standardized.col(j)) ? 1 : 0;
-                  }).sum());
+  dimension_ = std::lround(solve_each(points.cols(), [&](Index j) {
+                             columns_[j] = cutter_.cut(points.col(j));
+                             normal_scores_[j] = normal_scores(columns_[j]);
+                             return standardize(points.col(j), cutter_.shares, cutter_.sample[0],
+                                                standardized.col(j))
+                                        ? 1
+                                        : 0;
+                           }).sum());
   if (dimension_ > 1) relate_columns(standardized);
   standardized_.emplace(standardized);
   squared_lengths_.setZero(points.rows());
@@ -77,7 +85,7 @@ Families::Families(const Matrix& points, const Vector& counts)
   }
   const std::size_t centres =
       std::min(cutter_.sample.size(),
-               static_cast<std::size_t>(most_centres * std::max(local_weight(), 0.5)));
+               static_cast<std::size_t>(most_centres * std::clamp(2 * local_weight(), 0.25, 1.0)));
   for (std::size_t i = 0; i < centres; ++i)
     centres_.push_back(cutter_.sample[i * cutter_.sample.size() / centres]);
   centres_.erase(std::unique(centres_.begin(), centres_.end()), centres_.end());
@@ -91,7 +99,9 @@ Families::Families(const Matrix& points, const Vector& counts)
   add(Family::radius, 1);
   add(Family::whitened, whitening_.cols());
   add(Family::products, std::ssize(pairs_));
-  add(Family::crosses, std::ssize(pairs_));
+  // Correlation does not point to a cross, so those are sought only among half of all pairs or
+  // more.
+  add(Family::crosses, dimension_ * (dimension_ - 1) <= 4 * most_pairs ? std::ssize(pairs_) : 0);
   add(Family::neighbourhoods, std::ssize(centres_));
 }
 
@@ -100,7 +110,9 @@ void Families::relate_columns(const Matrix& standardized) {
   for (Index j = 0; j < standardized.cols(); ++j) {
     if (!standardized.col(j).isZero(0)) varying.push_back(j);
   }
-  std::vector<Index> related(std::min(dimension_, most_related));
+  const double most =
+      std::clamp(observations_ / rows_for_correlations, related_bounds[0], related_bounds[1]);
+  std::vector<Index> related(std::min(dimension_, static_cast<Index>(most)));
   const Index size = std::ssize(related);
   for (Index i = 0; i < size; ++i) related[i] = varying[i * dimension_ / size];
 

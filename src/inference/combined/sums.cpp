@@ -49,7 +49,10 @@ HWY_INLINE void sum_run(const std::uint16_t* rows, std::span<const std::uint32_t
   for (Index first = 0; first < half; first += count * width) {
     std::array<hn::Vec<decltype(words)>, 2 * count> sums;
     sums.fill(hn::Zero(words));
-    for (const std::uint32_t point : points) {
+    for (const std::uint32_t& point : points) {
+      const std::uint16_t* later = rows + (&point)[ScoredLine::padding] * half;
+      __builtin_prefetch(later);
+      __builtin_prefetch(later + half / 2);
       for (Index v = 0; v < count; ++v) {
         const auto row = hn::Load(words, rows + point * half + first + v * width);
         sums[v] = hn::Add(sums[v], row);
@@ -173,9 +176,8 @@ ScoredLine::ScoredLine(const Cells& cells, const Matrix& cell_scores) {
     used.push_back(c);
   }
   next[fullest] = end;
-  points.resize(cells.of_point.size());
-  for (std::uint32_t i = 0; i < points.size(); ++i) points[next[cells.of_point[i]]++] = i;
-  points.resize(end);
+  points.resize(cells.of_point.size() + padding);
+  for (std::uint32_t i = 0; i < cells.of_point.size(); ++i) points[next[cells.of_point[i]]++] = i;
   // A draw sums to zero, so all scores may move by a constant.
   scores =
       (cell_scores(used, Eigen::seqN(0, cell_scores.cols())).rowwise() - cell_scores.row(fullest))

@@ -16,7 +16,10 @@ struct ScoredLine {
   /// `cell_scores` has a row for each cell.
   ScoredLine(const Cells& cells, const Matrix& cell_scores);
 
-  Order points;  ///< without those of the fullest cell, whose sum follows from the others
+  static constexpr Index padding = 24;  ///< further points, for prefetches
+
+  Order points;  ///< the fullest cell comes last and has no end, since its sum follows from the
+                 ///< others
   Order ends;
   Eigen::MatrixXf scores;
 };

@@ -147,9 +147,11 @@ Vector direction_of(Evidence evidence, const Families& families,
         -observed_in(Family::whitened, families, observed).row(0).cast<double>());
   if (evidence != Evidence::one_pair) return {};
   const Eigen::ArrayXf products = observed_in(Family::products, families, observed).row(0);
-  const Eigen::ArrayXf crosses = observed_in(Family::crosses, families, observed).row(1);
+  const Eigen::ArrayXXf crosses = observed_in(Family::crosses, families, observed);
+  Eigen::ArrayXf sizes = products.abs();
+  if (crosses.size() > 0) sizes = sizes.max(crosses.row(1).transpose().abs());
   Index pair = 0;
-  products.abs().max(crosses.abs()).maxCoeff(&pair);
+  sizes.maxCoeff(&pair);
   return families.diagonal(pair, products[pair] < 0);
 }
 

@@ -58,14 +58,12 @@ def _columns(axes: Axes, values: Values) -> None:
             style = {"color": COLOURS[0], "markerfacecolor": face, "label": label}
             axes.plot(distances[shown], rows[shown], "o", **style)  # type: ignore[arg-type]
     ends = values.get("column_tests_lower", []), values.get("column_tests_upper", [])
-    for row, low, high in zip(rows, *ends, strict=False):
+    for row, low, high in zip(range(len(names)), *ends, strict=False):
         _interval(axes, row, low, high)
     axes.set_yticks(rows, [_short(name) for name in names])
     total = len(values["column_tests_column"])
     axes.set(
-        title="Columns"
-        if total == len(names)
-        else f"The strongest {len(names)} of {total} columns",
+        title="Columns" if total == len(names) else f"Strongest {len(names)} of {total} columns",
         xlabel=f"$W_{{{values['p']:g}}}$, in pooled standard deviations",
         xlim=(0, None),
         ylim=(len(names) - 0.5, -0.5),
