@@ -14,6 +14,9 @@ dependencies:
   - hdf5=*=nompi*
   - libboost-devel
   - libhwy
+  - libiconv
+  - libutf8proc
   - nlohmann_json
   - openmpi
   - tomlplusplus
+  - zlib

@@ -4,8 +4,8 @@ set -euo pipefail
 
 packages=(
   g++ cmake ninja-build git libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
-  libfmt-dev libhdf5-dev libhwy-dev libopenmpi-dev libtomlplusplus-dev
-  nlohmann-json3-dev openmpi-bin "$@"
+  libfmt-dev libhdf5-dev libhwy-dev libopenmpi-dev libtomlplusplus-dev libutf8proc-dev
+  nlohmann-json3-dev openmpi-bin zlib1g-dev "$@"
 )
 
 if ! command -v dpkg-query >/dev/null; then

@@ -29,7 +29,8 @@ target_compile_definitions(pwinfer_objects PRIVATE EIGEN_NO_CPUID)
 target_link_libraries(pwinfer_objects
   PUBLIC pwinfer_api Boost::headers fmt::fmt hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX
   PRIVATE FastFloat::fast_float HDF5::HDF5 nlohmann_json::nlohmann_json
-          tomlplusplus::tomlplusplus)
+          tomlplusplus::tomlplusplus Iconv::Iconv ZLIB::ZLIB ${UTF8PROC_LIBRARY})
+target_include_directories(pwinfer_objects SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
 add_library(pwinfer_internals STATIC)
 target_link_libraries(pwinfer_internals PUBLIC pwinfer_objects)
 

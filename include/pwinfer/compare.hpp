@@ -42,7 +42,7 @@ struct CompareOptions {
   DesignOptions design;
 };
 
-enum class Difference { location, spread, shape };
+enum class Difference { location, spread, shape, categories, missing };
 
 /// What a member of the combined test sees.
 enum class Evidence {
@@ -58,19 +58,25 @@ enum class Evidence {
 };
 
 template <>
-inline constexpr auto names<Difference> = std::array{"location", "spread", "shape"};
+inline constexpr auto names<Difference> =
+    std::array{"location", "spread", "shape", "categories", "missing"};
 template <>
 inline constexpr auto names<Evidence> =
     std::array{"shifts",       "one column", "shapes",          "overall spread", "direction",
                "correlations", "one pair",   "local structure", "distance"};
 
 struct ColumnTest {
-  Index column = 0;
+  std::string column;
+  Index coordinate =
+      0;  ///< its place in the data; -1 where it differs in categories or missing values
   double p_value = 1;  ///< adjusted for all the columns, and never below the whole test's
   double q_value = 1;  ///< the share of false findings to expect among the columns this strong
   Difference difference = Difference::location;
-  int larger_in = 0;    ///< the group where that location or spread is larger
-  double distance = 0;  ///< along the column, in pooled standard deviations
+  std::string level;  ///< the category that differs most
+  int larger_in = 0;  ///< the group with more of that location, spread, level or missing values
+  /// In pooled standard deviations; for categories and missing values, the share of the rows that
+  /// would have to change.
+  double distance = 0;
   std::optional<std::array<double, 2>> interval;  ///< of that, where the column is significant
 };
 

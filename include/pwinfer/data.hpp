@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pwinfer/design.hpp"
 #include "pwinfer/samples.hpp"
 #include "pwinfer/table.hpp"
 
@@ -18,6 +19,24 @@ struct Group {
   std::vector<Index> positions;
 };
 
+/// What a column means. docs/tables.md has the rules.
+enum class Kind { measurement, category, unit, time, index, text, description, empty };
+
+template <>
+inline constexpr auto names<Kind> =
+    std::array{"measurement",          "category", "unit", "time", "row index", "text",
+               "describes the groups", "empty"};
+
+/// What a coordinate for the combined test stands for, in the column of its name.
+struct Mark {
+  enum class Role { measurement, level, gap };
+
+  Role role = Role::measurement;  ///< or else whether a row has one level, or no value
+  std::string level;
+  Index levels = 1;  ///< the coordinates of its category
+  Index gap = -1;    ///< the coordinate that says where this one is missing
+};
+
 /// Rows in any number of groups, and an account of what was left out.
 struct DataSet {
   struct Ignored {
@@ -31,6 +50,18 @@ struct DataSet {
   std::vector<std::string> notes;   ///< on other lines that were left out, and on missing headers
   std::string grouping;             ///< what made the groups, for messages
   std::shared_ptr<Matrix> storage;  ///< of the points, unless they are the caller's
+
+  std::vector<std::pair<std::string, Kind>> kinds;  ///< of the tables' columns
+  /// The pairs, clusters or series that the tables show, and why; or the question that they raise.
+  std::optional<DesignOptions> shown_design;
+  std::string design_reason;
+  std::string design_doubt;
+
+  /// What the combined test takes, where that is more: incomplete rows too, and marks for
+  /// categories and missing values. Its columns are in the order of their names.
+  std::shared_ptr<const DataSet> tested;
+  std::vector<Mark> marks;    ///< of each column, in such a data set
+  std::vector<Index> places;  ///< of the coordinates among the tested columns
 };
 
 /// The groups "x" and "y", with the columns "1", "2", ...
@@ -46,10 +77,13 @@ struct Selection {
   std::vector<std::string> groups;  ///< empty for all
   std::vector<std::string> columns;
   std::vector<std::string> exclude;
-  std::vector<std::string> labels;  ///< columns to keep for a design
+  std::vector<std::string> missing;  ///< further codes for a missing value, or "none"
+  std::vector<std::string> categorical;
+  /// For a comparison: the design as far as it is known. Its columns are kept as labels.
+  std::optional<DesignOptions> design;
 };
 
 /// Two tables of observations, one with a group column, or one with two weight columns.
-DataSet select_data(std::span<const Table> tables, const Selection& selection);
+DataSet select_data(std::vector<Table> tables, const Selection& selection);
 
 }  // namespace pwinfer

@@ -15,6 +15,7 @@ struct DesignOptions {
   std::optional<std::string> series;  ///< an empty name takes the rows' order for time
   std::optional<Index> block_length;  ///< by default, from the serial correlation
   std::string survey_weights;
+  bool independent = false;  ///< whatever a table's columns suggest
 
   /// The columns that these name.
   [[nodiscard]] std::vector<std::string> columns() const;

@@ -17,19 +17,24 @@ inline constexpr auto names<Header> = std::array{"auto", "yes", "no"};
 struct TableFormat {
   Decimal decimal = Decimal::automatic;
   Header header = Header::automatic;
+  std::string encoding;  ///< as iconv names it; empty for UTF-8
 };
 
 /// Two files of observations, one file with a group column, or one with two weight columns.
 struct InputOptions {
-  std::vector<std::string> paths;  ///< "-" is standard input
+  std::vector<std::string> paths;  ///< "-" is standard input, and FILE.h5:/NAME a dataset
   std::vector<std::string> weights;
   std::string by;
   std::vector<std::string> groups;
   std::vector<std::string> columns;
   std::vector<std::string> exclude;
   TableFormat format;
+  std::vector<std::string> missing;
+  std::vector<std::string> categorical;
 
-  [[nodiscard]] Selection selection() const { return {weights, by, groups, columns, exclude}; }
+  [[nodiscard]] Selection selection() const {
+    return {weights, by, groups, columns, exclude, missing, categorical};
+  }
 };
 
 /// A data set of two groups as plain samples, with its account of the rows and columns.

@@ -6,11 +6,12 @@
 
 namespace pwinfer::services {
 
-/// Reads the request's files, and into the request its table of projections.
-DataSet read(Request& request, const Ranks& ranks = Ranks::single());
+/// Reads the request's files for `in_distance` or `in_compare`, and into the request its table of
+/// projections.
+DataSet read(Request& request, Scope command, const Ranks& ranks = Ranks::single());
 
 /// The data set that the request chooses from tables in memory.
-DataSet select(std::span<const Table> tables, const Request& request);
+DataSet select(std::vector<Table> tables, const Request& request, Scope command);
 
 /// How far apart are the two groups? Only rank 0 gets the answer.
 Description distance(const DataSet& data, const Request& request, const Execution& execution = {});

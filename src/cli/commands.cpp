@@ -74,7 +74,7 @@ std::string execute(Arguments arguments, const Ranks& ranks) {
     return text;
   }
   if (arguments.command == in_run) return run(arguments.file, request.run, execution);
-  const DataSet data = services::read(request, ranks);
+  const DataSet data = services::read(request, *arguments.command, ranks);
   const auto service = arguments.command == in_compare ? services::compare : services::distance;
   const Description result = service(data, request, execution);
   return ranks.rank() > 0 ? "" : request.json ? to_json(result) : to_text(result);

@@ -2,14 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <utf8proc.h>
+
 #include <algorithm>
+#include <memory>
 
 namespace pwinfer {
+namespace {
+
+std::optional<std::string> mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? std::nullopt : std::optional(std::string(bytes, bytes + size));
+}
+
+}  // namespace
+
+std::optional<std::string> composed(std::string_view text) { return mapped(text, 0); }
 
 std::string folded(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return result;
+  return mapped(text, UTF8PROC_CASEFOLD).value_or(std::string(text));
 }
 
 std::string printable(std::string_view text) {

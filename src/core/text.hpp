@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,7 +9,10 @@
 
 namespace pwinfer {
 
-/// With ASCII letters in lower case, for matching names.
+/// In Unicode's composed form; or nothing if it is not UTF-8.
+std::optional<std::string> composed(std::string_view text);
+
+/// Composed and with no letter case, for matching names.
 std::string folded(std::string_view text);
 
 /// Users' text for a message or a report: on one line, and cut short if it is long.

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <cmath>
-
-#include "core/text.hpp"
 
 namespace pwinfer {
 namespace {
@@ -47,7 +46,10 @@ double number_with(std::string text, char decimal_mark, char group_mark) {
 bool means_missing(std::string_view text) {
   constexpr std::array marks{"",     "na",   "nan", "-nan", "n/a", "#n/a",
                              "<na>", "null", "\\n", ".",    "?",   "-"};
-  return text.size() <= 4 && std::ranges::find(marks, folded(text)) != marks.end();
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  return text.size() <= 4 && std::ranges::any_of(marks, [&](std::string_view mark) {
+           return std::ranges::equal(text, mark, {}, lower);
+         });
 }
 
 // Takes out the spaces of any width that group thousands, as in 12 345,6.
@@ -63,6 +65,9 @@ std::string without_group_spaces(std::string text) {
 
 ParsedCell parse_unusual(std::string_view cell, Decimal decimal) {
   if (means_missing(cell)) return missing;
+  if (std::ranges::any_of(
+          cell, [](unsigned char c) { return std::isalpha(c) != 0 && c != 'e' && c != 'E'; }))
+    return word;
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   std::string text(cell);
   if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
@@ -81,11 +86,33 @@ ParsedCell parse_unusual(std::string_view cell, Decimal decimal) {
                    : ParsedCell{Notation::maybe_comma, as_comma};
 }
 
+// Such as -$1.50, 1,50 € or 12%.
+ParsedCell parse_signed(std::string_view cell, Decimal decimal) {
+  const std::size_t start = cell.starts_with('-') ? 1 : 0;
+  for (const std::string_view sign : {"$", "%", "€", "£", "¥", "₹"}) {
+    const bool leads = cell.substr(start).starts_with(sign);
+    if (!leads && !cell.ends_with(sign)) continue;
+    std::string text(cell);
+    text.erase(leads ? start : text.size() - sign.size(), sign.size());
+    boost::replace_all(text, "\xC2\xA0", " ");
+    boost::trim(text);
+    ParsedCell number = parse_unusual(text, decimal);
+    number.sign = sign;
+    return number.is_number() ? number : word;
+  }
+  return parse_unusual(cell, decimal);
+}
+
 }  // namespace
+
+bool is_remark(std::string_view text) {
+  return text.find_first_of(" :") != std::string_view::npos || text.starts_with('*') ||
+         text.starts_with('#');
+}
 
 ParsedCell parse_cell(std::string_view text, Decimal decimal) {
   const double value = decimal == Decimal::comma ? NAN : plain_number(text);
-  if (std::isnan(value)) return parse_unusual(text, decimal);
+  if (std::isnan(value)) return parse_signed(text, decimal);
   if (std::ranges::find(text, '.') == text.end()) return {Notation::whole, value};
   const bool doubtful = decimal == Decimal::automatic && text.size() <= 8 && is_grouped(text, '.');
   return {doubtful ? Notation::maybe_point : Notation::point, value};

@@ -20,9 +20,13 @@ enum class Notation {
 struct ParsedCell {
   Notation notation;
   double value;  ///< NaN unless it is a number. A doubtful mark is read as the decimal one.
+  std::string_view sign;  ///< of a currency, or "%"
 
   [[nodiscard]] bool is_number() const { return notation >= Notation::whole; }
 };
+
+/// Whether it reads like a remark under a table, rather than a label.
+bool is_remark(std::string_view text);
 
 ParsedCell parse_cell(std::string_view text, Decimal decimal = Decimal::automatic);
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <set>
+#include <utility>
 
 #include "core/require.hpp"
 #include "core/text.hpp"
@@ -13,29 +13,74 @@
 namespace pwinfer {
 namespace {
 
-using Groups = std::map<Label, Source>;
+// The rows with one spelling. Those that are alike differ only in letter case or in how a number is
+// written.
+struct Spelled {
+  Source source;
+  Label likeness;
+  bool is_mark = false;  // such as NA or -, which may mean that the label is missing
+};
 
-Groups groups_of(const Table& table, const Column& by, bool fold) {
-  Groups groups;
+Label likeness_of(const std::string& text) {
+  const ParsedCell cell = parse_cell(text);
+  return cell.is_number() ? Label(cell.value) : folded(text);
+}
+
+std::vector<Spelled> spellings_in(const Table& table, const Column& by) {
+  std::map<std::pair<std::uint32_t, double>, Spelled> found;
   for (Index row = 0; row < table.rows(); ++row) {
-    const std::string* word = by.word(row);
-    if (word == nullptr && std::isnan(by.numbers[row])) continue;
-    Source& group = groups[word == nullptr ? Label(by.numbers[row]) : fold ? folded(*word) : *word];
-    if (group.rows.empty()) {
-      group.table = &table;
-      group.name = word == nullptr ? fmt::format("{}", by.numbers[row]) : *word;
+    const std::string* text = by.spelling(row);
+    if (text == nullptr ? std::isnan(by.numbers[row]) : text->empty()) continue;
+    Spelled& group =
+        found[text == nullptr ? std::pair(0U, by.numbers[row]) : std::pair(by.codes[row], 0.0)];
+    if (group.source.rows.empty()) {
+      const std::string name = text == nullptr ? fmt::format("{}", by.numbers[row]) : *text;
+      group = {{name, &table},
+               std::isnan(by.numbers[row]) ? Label(folded(name)) : by.numbers[row],
+               by.is_missing(row)};
     }
-    group.rows.push_back(row);
+    group.source.rows.push_back(row);
   }
+  std::vector<Spelled> groups;
+  for (auto& entry : found) groups.push_back(std::move(entry.second));
+  std::ranges::sort(
+      groups, {}, [](const Spelled& group) { return std::tie(group.likeness, group.source.name); });
   return groups;
 }
 
-std::string with_sizes(const Groups& groups) {
+std::string with_sizes(const std::vector<Spelled>& groups) {
   std::vector<std::string> items;
-  for (const auto& [label, group] : groups) {
-    items.push_back(fmt::format("{} ({})", printable(group.name), group.rows.size()));
+  for (const Spelled& group : groups) {
+    if (!group.source.rows.empty())
+      items.push_back(
+          fmt::format("{} ({})", printable(group.source.name), group.source.rows.size()));
   }
   return listed(items);
+}
+
+// Takes the rows of those spellings.
+Source merged(std::span<Spelled> alike, std::vector<std::string>& notes) {
+  if (alike.size() > 1)
+    notes.push_back("labels taken as one group: " + with_sizes({alike.begin(), alike.end()}));
+  Source source{alike[0].source.name, alike[0].source.table};
+  for (Spelled& group : alike)
+    std::ranges::copy(std::exchange(group.source.rows, {}), std::back_inserter(source.rows));
+  if (alike.size() > 1) std::ranges::sort(source.rows);
+  return source;
+}
+
+// Two spellings are two groups. Of more, those that are alike are one.
+std::vector<Source> all_groups(std::vector<Spelled>& groups, std::vector<std::string>& notes) {
+  if (std::ranges::count(groups, false, &Spelled::is_mark) >= 2)
+    std::erase_if(groups, std::mem_fn(&Spelled::is_mark));
+  std::vector<Source> sources;
+  for (auto first = groups.begin(), last = first; first != groups.end(); first = last) {
+    last = groups.size() == 2
+               ? first + 1
+               : std::ranges::upper_bound(groups, first->likeness, {}, &Spelled::likeness);
+    sources.push_back(merged({first, last}, notes));
+  }
+  return sources;
 }
 
 }  // namespace
@@ -63,33 +108,28 @@ Vector Source::checked_weights() const {
 std::vector<Source> split_groups(const Table& table, const Column& by,
                                  const std::vector<std::string>& wanted,
                                  std::vector<std::string>& notes) {
-  std::set<std::string> spellings;
-  for (const std::string& name : wanted) spellings.insert(folded(name));
-  const bool fold = spellings.size() == wanted.size();
-  Groups groups = groups_of(table, by, fold);
-  if (wanted.empty() && groups.size() == 1) groups = groups_of(table, by, false);
+  std::vector<Spelled> groups = spellings_in(table, by);
   require(!groups.empty(), "{}: column {} has no labels", table.name, printable(by.name));
-  Index unlabelled = table.rows();
-  for (const auto& [label, group] : groups) unlabelled -= std::ssize(group.rows);
-
-  std::vector<Label> labels;
+  const std::string all = with_sizes(groups);
+  std::vector<Source> sources = wanted.empty() ? all_groups(groups, notes) : std::vector<Source>();
   for (const std::string& name : wanted) {
-    const ParsedCell cell = parse_cell(name);
-    labels.push_back(cell.is_number() ? Label(cell.value) : fold ? folded(name) : name);
-    if (groups.contains(labels.back())) continue;
-    refuse("{}: column {} has no group '{}'; its groups are {}", table.name, printable(by.name),
-           printable(name), with_sizes(groups));
+    const auto exact = std::ranges::find(groups, composed(name),
+                                         [](const Spelled& group) { return group.source.name; });
+    const std::span<Spelled> alike = exact != groups.end()
+                                         ? std::span(exact, 1)
+                                         : std::span<Spelled>(std::ranges::equal_range(
+                                               groups, likeness_of(name), {}, &Spelled::likeness));
+    require(!alike.empty(), "{}: column {} has no group '{}'; its groups are {}", table.name,
+            printable(by.name), printable(name), all);
+    sources.push_back(merged(alike, notes));
+    require(!sources.back().rows.empty(), "--groups names the same group twice");
   }
-  if (wanted.empty()) {
-    for (const auto& [label, group] : groups) labels.push_back(label);
-  }
-  std::vector<Source> sources;
-  for (const Label& label : labels) {
-    auto found = groups.extract(label);
-    require(!found.empty(), "--groups names the same group twice");
-    sources.push_back(std::move(found.mapped()));
-  }
-  if (!groups.empty()) notes.push_back("rows of other groups left out: " + with_sizes(groups));
+  std::erase_if(groups, std::mem_fn(&Spelled::is_mark));
+  if (const std::string others = with_sizes(groups); !others.empty())
+    notes.push_back("rows of other groups left out: " + others);
+  Index unlabelled = table.rows();
+  for (const Spelled& group : groups) unlabelled -= std::ssize(group.source.rows);
+  for (const Source& source : sources) unlabelled -= std::ssize(source.rows);
   if (unlabelled > 0) {
     notes.push_back(fmt::format("rows with no {} left out: {}", printable(by.name), unlabelled));
   }

@@ -17,8 +17,8 @@ struct Source {
   [[nodiscard]] Vector checked_weights() const;
 };
 
-/// The rows of the `wanted` groups, or else of all. Numbers match by value, and words in any letter
-/// case unless that is all that tells them apart. Adds a note for the rows that belong to none.
+/// The rows of the `wanted` groups, or else of all. An exact spelling wins. Otherwise numbers match
+/// by value and words in any letter case. Adds notes for such merges, and for the rows left out.
 std::vector<Source> split_groups(const Table& table, const Column& by,
                                  const std::vector<std::string>& wanted,
                                  std::vector<std::string>& notes);

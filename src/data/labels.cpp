@@ -44,7 +44,8 @@ Labels::Labels(const DataSet& data, const std::string& name)
   Index row = 0;
   for (const Group& group : data.groups) {
     const Column& cells = label_column(group, name);
-    std::vector<char> is_seen(cells.words.size() + 1);
+    require(cells.type != Column::Type::time || cells.doubt.empty(), "{}", cells.doubt);
+    std::vector<char> is_seen(cells.spellings.size() + 1);
     for (Index i = 0; i < group.labels.rows(); ++i, ++row) {
       if (const std::string* word = cells.word(i)) {
         if (std::exchange(is_seen[cells.codes[i]], 1) == 0) words.emplace_back(*word);
@@ -66,7 +67,7 @@ Labels::Labels(const DataSet& data, const std::string& name)
   for (const Group& group : data.groups) {
     const Column& cells = label_column(group, name);
     Order word_codes;
-    for (const std::string& word : cells.words)
+    for (const std::string& word : cells.spellings)
       word_codes.push_back(
           numbers.size() +
           (std::ranges::lower_bound(words, std::string_view(word)) - words.begin()));

@@ -1,16 +1,20 @@
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <numeric>
 
-#include "core/loops.hpp"
-#include "core/memory.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "data/coordinates.hpp"
 #include "data/data_set.hpp"
+#include "data/encoding.hpp"
+#include "data/kinds.hpp"
+#include "data/series.hpp"
+#include "data/tidy.hpp"
 
 namespace pwinfer {
 namespace {
+
+// The test sets this many of a category's levels apart. More would each be too rare to show much.
+constexpr Index most_tested_levels = 32;
 
 std::vector<Source> find_sources(std::span<const Table> tables, const Selection& selection,
                                  std::vector<std::string>& notes) {
@@ -26,51 +30,284 @@ std::vector<Source> find_sources(std::span<const Table> tables, const Selection&
   return sources;
 }
 
-// Keeps the rows that have a number in every one of the columns.
-void drop_incomplete(Source& source, const std::vector<const Column*>& columns, Group& group) {
-  std::vector<char> incomplete(source.rows.size());
-  for (const Column* column : columns) {
-    require(column->doubt.empty(), "{}", column->doubt);
-    for (std::size_t i = 0; i < source.rows.size(); ++i) {
-      if (std::abs(column->numbers[source.rows[i]]) <= limits::coordinate) continue;
-      incomplete[i] = static_cast<char>(std::isnan(source.table->number(*column, source.rows[i])));
-    }
-  }
-  group.dropped = std::ranges::count(incomplete, 1);
-  if (group.dropped == 0) return;
-  for (Index i = 0; i < std::ssize(incomplete); ++i) {
-    if (incomplete[i] != 0) continue;
-    source.rows[group.positions.size()] = source.rows[i];
-    group.positions.push_back(i);
-  }
-  source.rows.resize(group.positions.size());
+// Shorter names come first, so that x2 precedes x10.
+bool is_earlier(const Variable* a, const Variable* b) {
+  return std::pair(a->name.size(), folded(a->name)) < std::pair(b->name.size(), folded(b->name));
 }
 
-void note_layout(const Table& table, std::vector<std::string>& notes) {
-  if (table.title_lines > 0) {
-    notes.push_back(fmt::format("{}: title lines left out: {}", table.name, table.title_lines));
-  }
-  if (!table.has_header) {
-    notes.push_back(fmt::format("{}: no header, so columns are taken by position", table.name));
-  }
-}
+class Selector {
+ public:
+  Selector(std::span<const Table> tables, const Selection& selection, DataSet& data)
+      : selection_(selection),
+        data_(data),
+        sources_(find_sources(tables, selection, data.notes)),
+        variables_(match_columns(sources_, selection)),
+        one_support_(tables.size() == 1 && selection.by.empty()) {}
 
-// Results are keyed by these, so a repeated "x" becomes "x (2)".
-std::vector<std::string> distinct_names(const std::vector<Coordinate>& coordinates, int side) {
-  std::map<std::string, Index> uses;
-  for (const Coordinate& columns : coordinates) uses[columns[side]->name] = 0;
-  std::vector<std::string> names;
-  for (const Coordinate& columns : coordinates) {
-    std::string name = columns[side]->name;
-    Index& used = uses[name];
-    for (bool is_taken = ++used > 1; is_taken; used += static_cast<Index>(is_taken)) {
-      name = fmt::format("{} ({})", columns[side]->name, used);
-      is_taken = uses.contains(name);
-    }
-    names.push_back(std::move(name));
+  void run() {
+    const ShownDesign shown = decide_kinds(sources_, selection_, variables_);
+    choose_variables();
+    drop_weightless_rows();
+    std::vector<Coordinate> coordinates;
+    for (const Variable* variable : placed_)
+      encode(*variable, sources_, limits::dimension, coordinates);
+    for (const auto& [variable, mark, levels, values] : coordinates)
+      data_.columns.push_back(variable->name +
+                              (mark.role == Mark::Role::level ? "=" + mark.level : ""));
+    data_.groups = groups_with(placed_);
+    fill_points(coordinates, sources_, data_);
+    note_costliest_columns();
+    if (!selection_.design || sources_.size() != 2) return;
+    choose_design(shown);
+    keep_labels(data_);
+    add_tested(coordinates);
   }
-  return names;
-}
+
+ private:
+  // The rows of a source in which a variable is missing. Anything but a number in a measurement is
+  // an error.
+  [[nodiscard]] std::vector<Index> gaps_in(const Variable& variable, std::size_t s) const {
+    const Column& column = *variable.in(sources_, s);
+    const bool needs_numbers = variable.kind != Kind::category;
+    require(!needs_numbers || column.doubt.empty(), "{}", column.doubt);
+    std::vector<Index> gaps;
+    for (Index i = 0; i < std::ssize(sources_[s].rows); ++i) {
+      const Index row = sources_[s].rows[i];
+      if (std::abs(column.numbers[row]) <= limits::coordinate) continue;
+      if (needs_numbers ? std::isnan(sources_[s].table->number(column, row))
+                        : column.is_missing(row))
+        gaps.push_back(i);
+    }
+    return gaps;
+  }
+
+  void check_measurement(const Variable& variable) const {
+    const std::array tables{sources_[0].table, sources_.back().table};
+    for (const int side : {0, 1}) {
+      const Column* column = variable.columns[side];
+      const bool is_empty =
+          column != nullptr && column->number_count + column->word_count == 0 && !selection_.design;
+      if (column == nullptr || is_empty || (column->is_text() && !variable.is_named)) {
+        // A repeated name is the better message.
+        static_cast<void>(tables[1 - side]->find(variable.columns[1 - side]->name));
+        refuse("column {} has numbers in {} but is {} in {}; choose with --columns or --exclude",
+               printable(variable.name), tables[1 - side]->name,
+               column == nullptr ? "missing"
+               : is_empty        ? "empty"
+                                 : "text",
+               tables[side]->name);
+      }
+      if (selection_.missing.empty() && !tables[side]->is_array &&
+          (side == 0 || tables[0] != tables[1]))
+        refuse_missing_codes(*tables[side], *column);
+    }
+    const auto [first, second] = variable.columns;
+    require(first->sign == second->sign || first->sign.empty() || second->sign.empty(),
+            "column {} is in {} in {} but in {} in {}", printable(variable.name), first->sign,
+            tables[0]->name, second->sign, tables[1]->name);
+  }
+
+  // A comparison can still test where a column is missing, if one group has no value in it.
+  [[nodiscard]] bool is_void_in_a_group(const Variable& variable) const {
+    for (std::size_t s = 0; selection_.design && s < sources_.size(); ++s) {
+      const Column& column = *variable.in(sources_, s);
+      if (std::ranges::all_of(sources_[s].rows, [&](Index row) { return column.is_missing(row); }))
+        return true;
+    }
+    return false;
+  }
+
+  void choose_variables() {
+    std::vector<std::string> left_out;
+    const auto is_measured = [](const Variable& own) {
+      return own.kind == Kind::measurement && own.left_out.empty();
+    };
+    const bool has_measurement = std::ranges::any_of(variables_, is_measured);
+    for (const Variable& variable : variables_) {
+      if (variable.name.empty() && variable.kind == Kind::empty) continue;
+      const std::string name = variable.name.empty() ? "(unnamed)" : variable.name;
+      if (is_measured(variable)) check_measurement(variable);
+      const bool is_shared = variable.columns[0] != nullptr && variable.columns[1] != nullptr;
+      const bool is_used =
+          variable.left_out.empty() && is_shared &&
+          (variable.is_named || is_measured(variable) || variable.kind == Kind::category);
+      const bool is_placed =
+          is_used && (variable.is_named || is_measured(variable) || !has_measurement);
+      if (is_placed && !is_void_in_a_group(variable)) placed_.push_back(&variable);
+      if (is_used && (is_placed || selection_.design)) {
+        tested_.push_back(&variable);
+        data_.kinds.emplace_back(name, variable.kind);
+      } else if (std::ranges::count(data_.ignored, name, &DataSet::Ignored::column) == 0) {
+        const std::string reason = !variable.left_out.empty() ? variable.left_out
+                                   : variable.kind == Kind::category && !is_shared
+                                       ? "in one table only"
+                                       : name_of(variable.kind);
+        data_.ignored.push_back({name, reason});
+        data_.kinds.emplace_back(name, variable.kind);
+        left_out.push_back(fmt::format("{} ({})", printable(name), reason));
+      }
+    }
+    // Then the error names the group that has no row.
+    if (placed_.empty()) placed_ = tested_;
+    require(!placed_.empty(), "{} has no column left to use as a coordinate{}{}",
+            sources_[0].table->name, left_out.empty() ? "" : "; ignored: ", listed(left_out));
+  }
+
+  // These rows count for nothing, not even for their missing values.
+  void drop_weightless_rows() {
+    const std::array both{sources_[0].weights, sources_.back().weights};
+    for (Source& source : sources_) {
+      const auto is_missing = [&](const Column* weights, Index row) {
+        return std::isnan(source.table->number(*weights, row));
+      };
+      if (source.weights == nullptr) continue;
+      const auto dropped = std::erase_if(source.rows, [&](Index row) {
+        return one_support_ ? is_missing(both[0], row) || is_missing(both[1], row)
+                            : is_missing(source.weights, row);
+      });
+      if (dropped > 0)
+        data_.notes.push_back(
+            fmt::format("{}: rows with no weight left out: {}", printable(source.name), dropped));
+    }
+  }
+
+  // The groups without their points, and without the rows that miss one of those variables.
+  [[nodiscard]] std::vector<Group> groups_with(std::span<const Variable* const> needed) const {
+    std::vector<Group> groups;
+    for (std::size_t s = 0; s < sources_.size(); ++s) {
+      Source kept = sources_[s];
+      std::vector<char> is_incomplete(kept.rows.size());
+      for (const Variable* variable : needed) {
+        for (const Index i : gaps_in(*variable, s)) is_incomplete[i] = 1;
+      }
+      Group& group = groups.emplace_back(Group{one_support_ ? kept.weights->name : kept.name});
+      group.dropped = std::ranges::count(is_incomplete, 1);
+      for (Index i = 0; group.dropped > 0 && i < std::ssize(is_incomplete); ++i) {
+        if (is_incomplete[i] != 0) continue;
+        kept.rows[group.positions.size()] = kept.rows[i];
+        group.positions.push_back(i);
+      }
+      kept.rows.resize(kept.rows.size() - group.dropped);
+      group.weights = kept.checked_weights();
+    }
+    return groups;
+  }
+
+  [[nodiscard]] Index count_gaps(const Variable& variable) const {
+    Index count = 0;
+    for (std::size_t s = 0; s < (one_support_ ? 1 : sources_.size()); ++s)
+      count += std::ssize(gaps_in(variable, s));
+    return count;
+  }
+
+  void note_costliest_columns() {
+    constexpr std::size_t most_named = 3;
+    if (std::ranges::all_of(data_.groups, [](const Group& group) { return group.dropped == 0; }))
+      return;
+    std::vector<std::pair<Index, std::string>> costs;
+    for (const Variable* variable : placed_)
+      costs.emplace_back(count_gaps(*variable), variable->name);
+    std::ranges::stable_sort(costs, std::greater(), &std::pair<Index, std::string>::first);
+    std::vector<std::string> items;
+    for (const auto& [rows, name] : costs) {
+      if (rows > 0 && items.size() < most_named)
+        items.push_back(fmt::format("{} ({})", printable(name), rows));
+    }
+    data_.notes.push_back("missing values cost the distance the most rows in " + listed(items));
+  }
+
+  [[nodiscard]] Index row_of(std::size_t s, const Group& group, Index i) const {
+    return sources_[s].rows[group.positions.empty() ? i : group.positions[i]];
+  }
+
+  [[nodiscard]] bool is_serial(const Variable& dates) const {
+    for (std::size_t s = 0; s < 2; ++s) {
+      const Group& group = data_.groups[s];
+      const Column* column = dates.in(sources_, s);
+      if (column == nullptr || column->type != Column::Type::time) return false;
+      const auto time = [&](Index i) { return column->numbers[row_of(s, group, i)]; };
+      Order order(group.points->rows());
+      std::iota(order.begin(), order.end(), 0);
+      std::erase_if(order, [&](Index i) { return std::isnan(time(i)); });
+      std::ranges::stable_sort(order, {}, time);
+      if (order.size() > 1 && time(order[0]) < time(order.back()) &&
+          serial_memory(*group.points, order) > 0)
+        return true;
+    }
+    return false;
+  }
+
+  void choose_design(const ShownDesign& shown) {
+    const DesignOptions& given = *selection_.design;
+    if (given.independent || given.paired || given.series || !given.cluster.empty()) return;
+    data_.shown_design = shown.options;
+    data_.design_reason = shown.reason;
+    data_.design_doubt = shown.doubt;
+    if (shown.options || !given.strata.empty()) return;
+    for (const Variable& variable : variables_) {
+      if (variable.kind != Kind::time || variable.is_named || variable.columns[1] == nullptr ||
+          !is_serial(variable))
+        continue;
+      data_.shown_design = DesignOptions{.series = variable.columns[0]->name};
+      data_.design_reason = "correlation in that order";
+      return;
+    }
+  }
+
+  void keep_labels(DataSet& data) const {
+    std::vector<std::string> names = selection_.design->columns();
+    if (data_.shown_design) names.push_back(data_.shown_design->columns()[0]);
+    for (std::size_t s = 0; s < 2; ++s) {
+      Group& group = data.groups[s];
+      const Table& table = *sources_[s].table;
+      std::vector<Index> rows(group.points->rows());
+      group.labels = {table.name};
+      for (Index i = 0; i < std::ssize(rows); ++i)
+        group.labels.lines.push_back(table.lines[rows[i] = row_of(s, group, i)]);
+      for (const std::string& name : names) group.labels.add_part(table.at(name), rows);
+    }
+  }
+
+  void add_tested(const std::vector<Coordinate>& placed) {
+    const bool drops = data_.groups[0].dropped + data_.groups[1].dropped > 0;
+    const bool has_levels =
+        std::ranges::any_of(placed, [](const Coordinate& own) { return own.levels != nullptr; });
+    if (!drops && !has_levels && tested_ == placed_ && std::ranges::is_sorted(placed_, is_earlier))
+      return;
+    std::ranges::stable_sort(tested_, is_earlier);
+    std::vector<Coordinate> coordinates;
+    std::map<const Variable*, Index> starts;
+    for (const Variable* variable : tested_) {
+      const Index first = starts[variable] = std::ssize(coordinates);
+      const bool is_placed = std::ranges::binary_search(placed_, variable);
+      if (is_placed || !is_void_in_a_group(*variable))
+        encode(*variable, sources_, is_placed ? limits::dimension : most_tested_levels,
+               coordinates);
+      if (count_gaps(*variable) == 0) continue;
+      for (Coordinate& own : std::span(coordinates).subspan(first))
+        own.mark.gap = std::ssize(coordinates);
+      coordinates.push_back({variable, {Mark::Role::gap}});
+    }
+    for (const Coordinate& own : placed) data_.places.push_back(starts[own.variable]++);
+    DataSet tested{groups_with({})};
+    for (const Coordinate& own : coordinates) {
+      tested.columns.push_back(own.variable->name);
+      tested.marks.push_back(own.mark);
+    }
+    fill_points(coordinates, sources_, tested);
+    keep_labels(tested);
+    data_.tested = std::make_shared<const DataSet>(std::move(tested));
+  }
+
+  const Selection& selection_;
+  DataSet& data_;
+  std::vector<Source> sources_;
+  std::vector<Variable> variables_;
+  bool one_support_;
+  std::vector<const Variable*>
+      placed_;  // those that give coordinates, in the order of the variables
+  std::vector<const Variable*> tested_;
+};
 
 }  // namespace
 
@@ -86,44 +323,12 @@ void validate(const Selection& selection, std::size_t tables) {
           "with --by, --weights takes one column");
 }
 
-DataSet select_data(std::span<const Table> tables, const Selection& selection) {
+DataSet select_data(std::vector<Table> tables, const Selection& selection) {
   validate(selection, tables.size());
   DataSet data;
-  for (const Table& table : tables) note_layout(table, data.notes);
-  std::vector<Source> sources = find_sources(tables, selection, data.notes);
+  for (Table& table : tables) tidy(table, selection, data.notes);
   data.grouping = fmt::format("{}: column {}", tables[0].name, printable(selection.by));
-  const std::vector<Coordinate> coordinates = choose_coordinates(sources, selection, data.ignored);
-  data.columns = distinct_names(coordinates, tables[0].has_header ? 0 : 1);
-
-  const bool one_support = tables.size() == 1 && selection.by.empty();
-  const auto side_of = [&](const Source& source) { return source.table - tables.data(); };
-  Index size = 0;
-  for (Source& source : sources) {
-    std::vector<const Column*> used;
-    used.reserve(coordinates.size() + 2);
-    for (const Coordinate& columns : coordinates) used.push_back(columns[side_of(source)]);
-    if (source.weights != nullptr) used.push_back(source.weights);
-    if (one_support) used.insert(used.end(), {sources[0].weights, sources[1].weights});
-    Group& group =
-        data.groups.emplace_back(Group{one_support ? source.weights->name : source.name});
-    drop_incomplete(source, used, group);
-    group.weights = source.checked_weights();
-    group.labels = source.table->part(selection.labels, source.rows);
-    size = (one_support ? 0 : size) + std::ssize(source.rows);
-  }
-
-  data.storage = std::make_shared<Matrix>(large_matrix(size, std::ssize(coordinates)));
-  Index first = 0;
-  for (std::size_t g = 0; g < sources.size(); ++g) {
-    const Source& source = sources[g];
-    auto points = data.storage->middleRows(one_support ? 0 : first, std::ssize(source.rows));
-    parallel_for(points.cols(), [&](Index j) {
-      const std::span numbers = coordinates[j][side_of(source)]->numbers;
-      for (Index i = 0; i < points.rows(); ++i) points(i, j) = numbers[source.rows[i]];
-    });
-    data.groups[g].points = std::make_shared<const Points>(points);
-    first += points.rows();
-  }
+  Selector(tables, selection, data).run();
   return data;
 }
 

@@ -3,7 +3,6 @@
 #include <boost/math/special_functions/erf.hpp>
 #include <numbers>
 #include <numeric>
-#include <regex>
 
 #include "core/require.hpp"
 #include "core/text.hpp"
@@ -68,10 +67,8 @@ Index automatic_length(double memory, Index columns, Index n, Index m) {
 Order times_of(const DataSet& data, const std::string& column, DesignSummary& summary) {
   if (!column.empty()) {
     Labels labels(data, column);
-    const std::regex year_first(R"(\d{4}[-/]\d\d([-/]\d\d([ T]\d\d:.*)?)?)");
     for (Index code = 0; code < std::ssize(labels.values); ++code) {
-      const auto* word = std::get_if<std::string>(&labels.values[code]);
-      if (word == nullptr || (word->size() < 64 && std::regex_match(*word, year_first))) continue;
+      if (std::holds_alternative<double>(labels.values[code])) continue;
       refuse("{}: {} is no time; write times as numbers or as in 2024-01-31",
              line_of(data, std::ranges::find(labels.codes, code) - labels.codes.begin()),
              labels.named(code));

@@ -6,7 +6,7 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "data/cell.hpp"
+#include "data/column_builder.hpp"
 
 namespace pwinfer {
 
@@ -23,47 +23,40 @@ void Table::add_numbers(std::string column, std::span<const double> numbers) {
 }
 
 void Table::add_labels(std::string column, std::span<const double> indices,
-                       std::vector<std::string> labels) {
-  std::vector<ParsedCell> cells{{Notation::missing, NAN}};
-  for (const std::string& label : labels) cells.push_back(parse_cell(label, Decimal::point));
-  Matrix& numbers = *storage.emplace_back(std::make_shared<Matrix>(indices.size(), 1));
-  std::vector<std::uint32_t> codes(indices.size());
-  for (Index i = 0; i < numbers.size(); ++i) {
-    const auto code = static_cast<std::uint32_t>(indices[i] + 1);
-    numbers(i) = cells.at(code).value;
-    codes[i] = cells[code].notation == Notation::word ? code : 0;
-  }
+                       const std::vector<std::string>& labels) {
+  Matrix& numbers =
+      *storage.emplace_back(std::make_shared<Matrix>(Matrix::Zero(std::ssize(indices), 1)));
   add_numbers(std::move(column), {numbers.data(), indices.size()});
-  Column& added = columns.back();
-  added.word_count = std::ranges::count_if(codes, std::identity());
-  added.codes = std::move(codes);
-  added.words = std::move(labels);
+  std::vector<ColumnBuilder> builder;
+  builder.emplace_back(name, columns.back().name, numbers.data(), true);
+  for (Index i = 0; i < rows(); ++i) {
+    builder[0].add(
+        indices[i] < 0 ? "" : std::string_view(labels.at(static_cast<std::size_t>(indices[i]))),
+        Decimal::automatic, lines[i]);
+  }
+  columns.back() = std::move(finish_columns(builder, ',')[0]);
 }
 
-Table Table::part(std::span<const std::string> wanted, std::span<const Index> kept) const {
-  Table copy{name};
-  for (const Index row : kept) copy.lines.push_back(lines[row]);
-  for (const std::string& title : wanted) {
-    const Column& whole = at(title);
-    if (copy.find(whole.name) != nullptr) continue;
-    Matrix& numbers = *copy.storage.emplace_back(std::make_shared<Matrix>(kept.size(), 1));
-    for (Index i = 0; i < numbers.size(); ++i) numbers(i) = whole.numbers[kept[i]];
-    copy.add_numbers(whole.name, {numbers.data(), kept.size()});
-    Column& column = copy.columns.back();
-    column.words = whole.words;
-    column.doubt = whole.doubt;
-    if (whole.codes.empty()) continue;
-    for (const Index row : kept) column.codes.push_back(whole.codes[row]);
-    column.word_count = std::ranges::count_if(column.codes, std::identity());
+void Table::add_part(const Column& whole, std::span<const Index> kept) {
+  Matrix& numbers = *storage.emplace_back(std::make_shared<Matrix>(kept.size(), 1));
+  Column& column = columns.emplace_back(whole);
+  column.numbers = {numbers.data(), kept.size()};
+  if (!column.codes.empty()) column.codes.resize(kept.size());
+  column.number_count = column.word_count = 0;
+  for (Index i = 0; i < numbers.size(); ++i) {
+    numbers(i) = whole.numbers[kept[i]];
+    if (!column.codes.empty()) column.codes[i] = whole.codes[kept[i]];
+    column.number_count += static_cast<Index>(!std::isnan(numbers(i)));
+    column.word_count += static_cast<Index>(column.word(i) != nullptr);
   }
-  return copy;
 }
 
 const Column* Table::find(std::string_view column) const {
   for (const bool exactly : {true, false}) {
     const Column* found = nullptr;
+    const std::string wanted = exactly ? std::string(column) : folded(column);
     for (const Column& candidate : columns) {
-      if (exactly ? candidate.name != column : folded(candidate.name) != folded(column)) continue;
+      if (exactly ? candidate.name != wanted : folded(candidate.name) != wanted) continue;
       require(found == nullptr, "{} has two columns named '{}'", name, printable(column));
       found = &candidate;
     }
@@ -84,8 +77,10 @@ double Table::number(const Column& column, Index row) const {
   const double value = column.numbers[row];
   if (std::abs(value) <= limits::coordinate) return value;
   if (const std::string* word = column.word(row)) {
-    refuse("{}, line {}: '{}' in column {} is not a number", name, lines[row], printable(*word),
-           printable(column.name));
+    refuse(
+        "{}, line {}: '{}' in column {} is not a number; see --missing, --categorical and "
+        "--exclude",
+        name, lines[row], printable(*word), printable(column.name));
   }
   if (std::isnan(value)) return value;
   refuse("{}, line {}: column {} has a value that is infinite or larger than {}", name, lines[row],

@@ -194,6 +194,8 @@ void validate(const DesignOptions& options) {
           "give --paired or --cluster, not both; if pairs lie in clusters, --cluster is enough");
   require(!options.series || (!options.paired && options.cluster.empty() && options.strata.empty()),
           "--series does not combine with --paired, --cluster or --strata");
+  require(!options.independent || (!options.paired && options.cluster.empty() && !options.series),
+          "--independent contradicts --paired, --cluster and --series");
   require(!options.block_length || options.series, "--block-length needs --series");
   require(options.block_length.value_or(1) >= 1, "--block-length must be at least 1");
 }

@@ -4,12 +4,13 @@
 #include "core/require.hpp"
 #include "core/watch.hpp"
 #include "data/preparation.hpp"
-#include "distance/columns.hpp"
 #include "distance/traits.hpp"
+#include "inference/columns.hpp"
 #include "inference/combined/test.hpp"
 #include "inference/locate.hpp"
 #include "inference/methods.hpp"
 #include "inference/quantiles.hpp"
+#include "inference/resampling.hpp"
 
 namespace pwinfer {
 namespace {
@@ -21,11 +22,13 @@ bool distance_joins(const CompareOptions& options) {
 
 void refuse_papers_methods(const InferenceOptions& options) {
   require(options.test != TestMethod::bootstrap && options.test != TestMethod::limit,
-          "the {} test assumes independent rows of equal weight; leave out --test",
+          "the {} test assumes independent rows of equal weight; leave out --test, or see "
+          "--independent",
           name_of(options.test));
   require(
       options.interval != IntervalMethod::bootstrap && options.interval != IntervalMethod::limit,
-      "the {} interval assumes independent rows of equal weight; leave out --interval",
+      "the {} interval assumes independent rows of equal weight; leave out --interval, or see "
+      "--independent",
       name_of(options.interval));
 }
 
@@ -63,156 +66,55 @@ DistanceOptions for_estimate(const CompareOptions& options, Index dimension) {
   return distance;
 }
 
-// The test and the interval of one comparison.
-class Inference {
- public:
-  Inference(const Design& design, const CompareOptions& options, const Execution& execution)
-      : design_(design),
-        options_(options.distance),
-        wanted_(options.inference),
-        joins_(distance_joins(options)),
-        execution_(execution),
-        agenda_(design.r.size()) {}
+DesignOptions design_for(const DataSet& data, const DesignOptions& given) {
+  if (given.independent || given.paired || given.series || !given.cluster.empty()) return given;
+  require(data.design_doubt.empty(), "{}", data.design_doubt);
+  DesignOptions design = data.shown_design.value_or(given);
+  design.strata = given.strata;
+  design.survey_weights = given.survey_weights;
+  return design;
+}
 
-  void run(Comparison& result) {
-    const bool is_combined = wanted_.test == TestMethod::combined;
-    const Later<TestResult> own_test = resample(result, !is_combined ? wanted_.test
-                                                        : joins_     ? TestMethod::permutation
-                                                                     : TestMethod::none);
-    if (own_test) result.test = own_test();
-    if (is_combined) {
-      execution_.step("testing");
-      CombinedTest found = combined_test(design_, {wanted_.resamples, options_.seed},
-                                         joins_ ? &*result.test : nullptr, execution_);
-      result.test = std::move(found.test);
-      result.column_tests = std::move(found.columns);
-      result.evidence = found.evidence;
-      result.direction = std::move(found.direction);
-    }
-    if (!result.test) return;
-    result.p_value = result.test->p_value;
-    if (result.interval && !wanted_.rejects(*result.p_value)) result.interval->lower = 0;
-  }
+// The design of the rows and columns that only the combined test takes.
+std::optional<Design> wider_design(const DataSet& data, const CompareOptions& options,
+                                   DesignSummary& summary) {
+  if (!data.tested) return {};
+  Units units = find_units(*data.tested, design_for(data, options.design),
+                           options.preparation.sizes.has_value());
+  summary = units.summary;
+  Binned unused;
+  return prepare_design(std::move(units), options, unused);
+}
 
- private:
-  // All that takes the distance's own draws. Returns its test by that method.
-  Later<TestResult> resample(Comparison& result, TestMethod method) {
-    if (method == TestMethod::none && wanted_.interval == IntervalMethod::none) return {};
-    const Matrix& points = design_.counts.points;
-    const Distance& distance = prepared(points, for_resampling(options_));
-    const bool is_testable = is_least_at_equality(options_);
-    const bool permutes = is_testable && (method == TestMethod::permutation ||
-                                          wanted_.interval == IntervalMethod::slope);
-
-    Later<TestResult> permutations;
-    Later<TestResult> test;
-    Later<Interval> interval;
-    if (permutes) permutations = plan(agenda_, distance, TestMethod::permutation);
-    if (permutes && method == TestMethod::permutation) {
-      test = permutations;
-    } else if (method != TestMethod::none) {
-      test =
-          plan(agenda_, is_testable ? distance : prepared(points, for_testing(options_)), method);
-    }
-    if (wanted_.interval != IntervalMethod::none) interval = plan(agenda_, distance, permutations);
-    execution_.step("resampling");
-    agenda_.run(execution_);
-    execution_.step("finishing");
-
-    if (permutations) result.permutations = permutations();
-    if (const auto& null = permutations ? permutations : test; null && is_testable)
-      result.noise = null().noise;
-    if (interval) set_interval(result, interval(), distance.value(design_.r, design_.s), test);
-    return test;
-  }
-
-  const Distance& prepared(const Matrix& points, const DistanceOptions& options) {
-    return *distances_.emplace_back(prepare_distance(points, options));
-  }
-
-  Later<TestResult> plan(Agenda& agenda, const Distance& distance, TestMethod method) const {
-    InferenceOptions options = wanted_;
-    options.test = method;
-    return plan_test(agenda, distance, design_, options, options_.seed);
-  }
-
-  Later<Interval> plan(Agenda& agenda, const Distance& distance,
-                       const Later<TestResult>& permutations) const {
-    return plan_interval(agenda, distance, design_, wanted_, options_.seed, permutations,
-                         execution_);
-  }
-
-  // Moves the interval from the resampled distance's `centre` to the precise value, and allows for
-  // that value's own errors.
-  void set_interval(Comparison& result, Interval interval, double centre,
-                    const Later<TestResult>& test) {
-    // Resamples cannot see the bias of transport in several dimensions between points that never
-    // repeat.
-    result.lower_end_is_sliced = wanted_.interval == IntervalMethod::slope && interval.lower > 0 &&
-                                 is_dense(options_) && design_.counts.points.cols() > 1 &&
-                                 is_mostly_singletons(design_.counts);
-    const double limit = result.lower_end_is_sliced ? lower_end_on_lines(test) : HUGE_VAL;
-    const double margin =
-        normal_quantile(wanted_.level) * result.estimate.standard_error + result.data.moved;
-    const double shift = result.estimate.value - centre;
-    interval.lower = std::min(interval.lower, limit);
-    if (interval.lower > 0) interval.lower = std::max(interval.lower + shift - margin, 0.0);
-    interval.upper = std::max(interval.upper + shift + margin, interval.lower);
-    interval.lower = std::min(interval.lower, limit);
-    result.interval = std::move(interval);
-  }
-
-  double lower_end_on_lines(const Later<TestResult>& test) {
-    execution_.step("resampling on lines");
-    const Minorant lines = on_lines(options_, design_.counts.points.cols());
-    const Distance& distance = prepared(design_.counts.points, lines.options);
-    const Interval interval = run_alone(distance, execution_, [&](Agenda& agenda) {
-      return plan(agenda, distance,
-                  lines.is_tested && test ? test : plan(agenda, distance, TestMethod::permutation));
+// `own_test` is the named distance's, on the design of the estimate.
+void test_combined(const DataSet& data, const Design& design, std::optional<TestResult> own_test,
+                   const CompareOptions& options, Audience audience, const Execution& execution,
+                   Comparison& result) {
+  const std::optional<Design> wider = wider_design(data, options, result.design);
+  const Design& tested = wider ? *wider : design;
+  const Draws draws{options.inference.resamples, options.distance.seed};
+  if (wider && distance_joins(options)) {
+    execution.step("permuting the distance");
+    const Matrix& points = tested.counts.points;
+    const auto distance = prepare_distance(points(Eigen::seqN(0, points.rows()), data.places),
+                                           for_testing(options.distance));
+    own_test = run_alone(*distance, execution, [&](Agenda& agenda) {
+      return plan_test(agenda, *distance, tested, {TestMethod::permutation, {}, draws.count},
+                       draws.seed);
     });
-    const double error = distance.estimate(design_.r, design_.s).standard_error;
-    return std::max(interval.lower - normal_quantile(wanted_.level) * error, 0.0) / lines.factor;
   }
-
-  const Design& design_;
-  const DistanceOptions& options_;
-  const InferenceOptions& wanted_;
-  bool joins_;
-  const Execution& execution_;
-  std::vector<std::unique_ptr<Distance>> distances_;
-  Agenda agenda_;
-};
-
-// A significant column gets the interval that it would get alone.
-void measure_columns(const Design& design, const CompareOptions& options,
-                     const Execution& execution, std::vector<ColumnTest>& tests) {
-  const Matrix& points = design.counts.points;
-  const Vector deviations = pooled_deviations(design.counts);
-  const Vector distances = column_distances(points, design.r, design.s, options.distance.p);
-  CompareOptions alone{.distance = {.p = options.distance.p, .seed = options.distance.seed},
-                       .inference = options.inference};
-  alone.inference.test = TestMethod::none;
-  const auto is_wanted = [&](const ColumnTest& test) {
-    return options.inference.interval != IntervalMethod::none &&
-           options.inference.rejects(test.p_value);
-  };
-  const auto wanted = static_cast<double>(std::ranges::count_if(tests, is_wanted));
-  if (wanted > 0) execution.step("measuring the columns");
-  double done = 0;
-  for (ColumnTest& test : tests) {
-    const double deviation = deviations[test.column];
-    if (deviation == 0) continue;
-    test.distance = distances[test.column] / deviation;
-    if (!is_wanted(test)) continue;
-    Order places;
-    const Matrix column = points.col(test.column);
-    const SampleView values = SampleView::on(column, design.r, design.s).merged(&places);
-    const Design own = design.moved_to(values.points.matrix(), places);
-    Comparison result{.estimate = {.value = distances[test.column]}};
-    Inference(own, alone, {execution.ranks}).run(result);
-    test.interval = {result.interval->lower / deviation, result.interval->upper / deviation};
-    execution.progress(++done / wanted);
-  }
+  execution.step("testing");
+  CombinedTest found = combined_test(tested, wider ? data.tested->marks : data.marks, draws,
+                                     own_test ? &*own_test : nullptr, execution);
+  result.test = std::move(found.test);
+  if (result.design.is_plain()) result.design.own_units = {tested.sizes.n, tested.sizes.m};
+  if (audience != Audience::person) return;
+  result.column_tests = measure_columns(found.columns, data, design, tested, options, execution);
+  result.evidence = found.evidence;
+  // A direction that leans on categories or missing values has no place among the coordinates.
+  constexpr double least_part = 0.9;
+  if (found.direction.size() > 0 && wider) found.direction = found.direction(data.places).eval();
+  if (found.direction.norm() > least_part) result.direction = found.direction.normalized();
 }
 
 }  // namespace
@@ -233,7 +135,8 @@ void validate(const InferenceOptions& options, const DistanceOptions& distance) 
 Comparison compare(const DataSet& data, const CompareOptions& options, Audience audience,
                    const Execution& execution) {
   const WatchedExecution watched(execution);
-  Units units = find_units(data, options.design, options.preparation.sizes.has_value());
+  Units units =
+      find_units(data, design_for(data, options.design), options.preparation.sizes.has_value());
   validate(options.distance, units.samples.points.cols());
   validate(options.inference, options.distance);
   if (!units.summary.is_plain()) refuse_papers_methods(options.inference);
@@ -256,9 +159,15 @@ Comparison compare(const DataSet& data, const CompareOptions& options, Audience 
     result.blur = blur(samples, options.distance, result.estimate);
   if (is_read)
     locate(result, options.distance, options.inference.test != TestMethod::combined, watched);
-  Inference(design, options, watched).run(result);
-  if (is_read && !result.column_tests.empty())
-    measure_columns(design, options, watched, result.column_tests);
+  const bool is_combined = options.inference.test == TestMethod::combined;
+  const TestMethod own_method = !is_combined                              ? options.inference.test
+                                : distance_joins(options) && !data.tested ? TestMethod::permutation
+                                                                          : TestMethod::none;
+  result.test = resample_distance(design, options, own_method, watched, result);
+  if (is_combined) test_combined(data, design, result.test, options, audience, watched, result);
+  if (!result.test) return result;
+  result.p_value = result.test->p_value;
+  if (result.interval && !options.inference.rejects(*result.p_value)) result.interval->lower = 0;
   return result;
 }
 

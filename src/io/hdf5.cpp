@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/memory.hpp"
+
 namespace pwinfer {
 namespace {
 
@@ -218,6 +220,9 @@ StoredArray Hdf5File::read_array(const std::string& path) const {
   const int dimensions =
       check(H5Sget_simple_extent_dims(Id(H5Dget_space(dataset)), shape.data(), nullptr));
   if (dimensions > 2) throw std::runtime_error(path + " has more than two dimensions");
+  require_memory(
+      16 * static_cast<double>(shape[0]) * static_cast<double>(std::max<hsize_t>(shape[1], 1)),
+      path, "use a part of it");
   if (dimensions < 2) return read_numbers(path);
   return Matrix(read_numbers(path).reshaped<Eigen::RowMajor>(shape[0], shape[1]));
 }

@@ -5,11 +5,40 @@
 
 #include "core/loops.hpp"
 #include "core/require.hpp"
-#include "data/coordinates.hpp"
 #include "data/data_set.hpp"
+#include "data/kinds.hpp"
+#include "io/hdf5.hpp"
 #include "io/table/reader.hpp"
 
 namespace pwinfer {
+namespace {
+
+std::size_t end_of_hdf5_name(const std::string& path) {
+  const std::size_t colon = path.find(':', std::min(path.find(".h5:"), path.find(".hdf5:")));
+  return colon == std::string::npos ? 0 : colon;
+}
+
+Table read_dataset_table(const std::string& path) {
+  const std::size_t colon = end_of_hdf5_name(path);
+  Table table{.name = path, .has_header = false, .is_array = true};
+  try {
+    StoredArray array = Hdf5File::open(path.substr(0, colon)).read_array(path.substr(colon + 1));
+    if (const auto* vector = std::get_if<Vector>(&array)) array = Matrix(*vector);
+    require(std::holds_alternative<Matrix>(array) && std::get<Matrix>(array).size() > 0,
+            "it holds no numbers");
+    table.storage = {std::make_shared<Matrix>(std::get<Matrix>(std::move(array)))};
+  } catch (const std::exception& error) {
+    refuse("cannot read {}: {}", path, error.what());
+  }
+  const Matrix& numbers = *table.storage[0];
+  require(numbers.cols() <= limits::dimension, "{} has more than the limit of {} columns", path,
+          limits::dimension);
+  for (Index j = 0; j < numbers.cols(); ++j)
+    table.add_numbers(std::to_string(j + 1), column_of(numbers, j));
+  return table;
+}
+
+}  // namespace
 
 std::vector<Table> read_tables(const InputOptions& options, const Ranks& ranks) {
   validate(options.selection(), options.paths.size());
@@ -18,8 +47,10 @@ std::vector<Table> read_tables(const InputOptions& options, const Ranks& ranks) 
   if (ranks.size() > 1) ranks.share_node();
   std::vector<Table> tables(options.paths.size());
   const auto read = [&](Index i, const Ranks& readers) {
-    const TextFile file = read_text(options.paths[i], readers);
-    readers.together([&] { tables[i] = parse_table(file, options.format); });
+    if (end_of_hdf5_name(options.paths[i]) > 0)
+      return readers.together([&] { tables[i] = read_dataset_table(options.paths[i]); });
+    const TextFile file = read_text(options.paths[i], readers, options.format.encoding);
+    readers.together([&] { tables[i] = parse_table(file, options.format, options.by); });
   };
   // Ranks must talk in order, and from one thread.
   if (ranks.size() == 1) {
@@ -47,10 +78,9 @@ void read_projections(const std::string& path, const std::vector<std::string>& c
   const Table table = parse_table(read_text(path, ranks), format);
   Source source = Source::whole(table);
   source.weights = table.find("weight");
-  std::vector<Input::Ignored> ignored;
   std::vector<const Column*> columns;
-  for (const Coordinate& both : choose_coordinates({&source, 1}, {}, ignored)) {
-    columns.push_back(both[0]);
+  for (const Column& column : table.columns) {
+    if (&column != source.weights && is_numeric(table, column)) columns.push_back(&column);
   }
   const Index needed = std::ssize(coordinates) * options.k;
   require(std::ssize(columns) == needed,

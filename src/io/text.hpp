@@ -14,6 +14,7 @@ struct TextFile {
 };
 
 /// Rank 0 reads `path`, or standard input for "-", and every rank gets the text or the error.
-TextFile read_text(const std::string& path, const Ranks& ranks);
+/// The file may be compressed with gzip.
+TextFile read_text(const std::string& path, const Ranks& ranks, const std::string& encoding = "");
 
 }  // namespace pwinfer

@@ -13,18 +13,21 @@ Array array_in(const py::dict& arrays, const char* name) {
   return arrays.contains(name) ? arrays[name].cast<Array>() : Array();
 }
 
-// A column is a name with numbers, or with indices into its labels.
+// A column is a name with numbers, or with indices into its labels, and then its declared type.
 Table table_from(const py::handle& columns, const char* name) {
   Table table{name};
   for (const py::handle column : columns) {
-    auto [title, numbers, labels] =
-        column.cast<std::tuple<std::string, py::array_t<double, py::array::c_style>, py::object>>();
+    auto [title, numbers, labels, type] =
+        column.cast<std::tuple<std::string, py::array_t<double, py::array::c_style>, py::object,
+                               std::string>>();
     const std::span values(numbers.data(), numbers.size());
     if (labels.is_none()) {
       table.add_numbers(std::move(title), values);
     } else {
       table.add_labels(std::move(title), values, labels.cast<std::vector<std::string>>());
     }
+    if (!type.empty())
+      table.columns.back().type = type == "time" ? Column::Type::time : Column::Type::category;
   }
   return table;
 }
@@ -68,7 +71,7 @@ Request request_from(const py::dict& words, const py::dict& arrays) {
   return request;
 }
 
-DataSet data_from(const py::dict& arrays, const Request& request) {
+DataSet data_from(const py::dict& arrays, const Request& request, Scope command) {
   if (!arrays.contains("tables")) {
     DataSet data =
         data_view(arrays["x"].cast<Points>(), arrays["y"].cast<Points>(),
@@ -81,7 +84,7 @@ DataSet data_from(const py::dict& arrays, const Request& request) {
   std::vector<Table> tables;
   for (const py::handle columns : arrays["tables"])
     tables.push_back(table_from(columns, tables.empty() ? "x" : "y"));
-  return services::select(tables, request);
+  return services::select(std::move(tables), request, command);
 }
 
 py::tuple to_python(Description result) {

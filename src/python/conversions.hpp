@@ -10,7 +10,7 @@ namespace pwinfer {
 Request request_from(const pybind11::dict& words, const pybind11::dict& arrays);
 
 /// It reads the arrays where they lie.
-DataSet data_from(const pybind11::dict& arrays, const Request& request);
+DataSet data_from(const pybind11::dict& arrays, const Request& request, Scope command);
 
 /// The fields that JSON lists, and the other numbers and vectors.
 pybind11::tuple to_python(Description result);

@@ -43,10 +43,10 @@ class Computing {
   py::gil_scoped_release released_;
 };
 
-template <auto service>
+template <auto service, Scope command>
 py::tuple serve(const py::dict& words, const py::dict& arrays, bool progress) {
   const Request request = request_from(words, arrays);
-  const DataSet data = data_from(arrays, request);
+  const DataSet data = data_from(arrays, request, command);
   Description result = service(data, request, Computing(request.threads, progress).execution);
   const std::string report = in_python_spelling(to_text(result));
   return py::make_tuple(report, to_python(std::move(result)));
@@ -104,8 +104,8 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(pwinfer::translate);
   module.attr("version") = pwinfer::version();
   module.def("options_for", &pwinfer::options_for);
-  module.def("distance", &pwinfer::serve<pwinfer::services::distance>);
-  module.def("compare", &pwinfer::serve<pwinfer::services::compare>);
+  module.def("distance", &pwinfer::serve<pwinfer::services::distance, pwinfer::in_distance>);
+  module.def("compare", &pwinfer::serve<pwinfer::services::compare, pwinfer::in_compare>);
   module.def("run", &pwinfer::run);
   module.def("read_summary", &pwinfer::summary_of);
   module.def("read_cells", &pwinfer::cells_of);

@@ -98,6 +98,9 @@ std::string design_line(const Description& result) {
   const Item& design = result["design"];
   if (!design) return "";
   std::string text = units_text(result);
+  if (design["reason"])
+    text += fmt::format("; found from {} (--independent overrides)",
+                        design["reason"].as<std::string>());
   if (design["survey_weights"]) text += ", with survey weights";
   if (const Item& strata = design["strata"]) {
     const Index used = strata["used"].as<Index>();
@@ -116,14 +119,25 @@ std::string design_line(const Description& result) {
   return text;
 }
 
+// Those that only the test takes.
+std::string categories_text(const Description& result) {
+  Parts names;
+  for (const Field& column : result["kinds"].as<Description>().fields) {
+    if (column.item.as<std::string>() == "category" && !result["ignored"][column.name])
+      names.push_back(printable(column.name));
+  }
+  return names.empty() ? "" : "; categories " + listed(names);
+}
+
 // Which rows and columns were used, and which were not.
 std::string data_lines(const Description& result) {
   const List& groups = result["groups"].as<List>();
   const bool is_scaled = result["scale"].as<std::string>() == "sd";
   std::string text = line("Groups", group_text(groups[0]) + ", " + group_text(groups[1]));
   text += design_line(result);
-  text += line("Columns",
-               listed(column_names(result)) + (is_scaled ? ", in pooled standard deviations" : ""));
+  text += line("Columns", listed(column_names(result)) +
+                              (is_scaled ? ", in pooled standard deviations" : "") +
+                              categories_text(result));
   if (const auto& ignored = result["ignored"].as<Description>(); !ignored.fields.empty())
     text += line("Ignored", ignored_text(ignored));
   for (const Item& note : result["notes"].as<List>()) text += line("Note", note.as<std::string>());
@@ -255,11 +269,17 @@ std::string size_lines(const Description& result) {
 // Such as "higher in Catholic by 0.41 sd [0.3, 0.52]".
 std::string difference_text(const Item& test) {
   const auto& kind = test["difference"].as<std::string>();
-  std::string text = kind == "shape"
-                         ? "another shape,"
-                         : fmt::format("{} in {}", kind == "location" ? "higher" : "more spread",
-                                       printable(test["larger_in"].as<std::string>()));
-  text += " by " + rounded(test["distance"], 2) + " sd";
+  const std::string group = test["larger_in"] ? printable(test["larger_in"].as<std::string>()) : "";
+  const std::string size = rounded(test["distance"], 2);
+  std::string text =
+      kind == "shape"      ? fmt::format("another shape, by {} sd", size)
+      : kind == "location" ? fmt::format("higher in {} by {} sd", group, size)
+      : kind == "spread"
+          ? fmt::format("more spread in {} by {} sd", group, size)
+          : fmt::format(
+                "more often {} in {}, share {}",
+                kind == "missing" ? kind : "'" + printable(test["level"].as<std::string>()) + "'",
+                group, size);
   if (const Item& ends = test["interval"])
     text +=
         fmt::format(" [{}, {}]", rounded(ends.as<List>()[0], 2), rounded(ends.as<List>()[1], 2));

@@ -10,6 +10,9 @@ void add_data(Description& out, const DataSet& data, const Preparation& preparat
   Description ignored;
   for (const DataSet::Ignored& entry : data.ignored) ignored.add(entry.column, entry.reason);
   out.add("ignored", std::move(ignored));
+  Description kinds;
+  for (const auto& [column, kind] : data.kinds) kinds.add(column, name_of(kind));
+  out.add("kinds", std::move(kinds));
   out.add("scale", name_of(preparation.scale.value_or(Scale::none))).stored(parameter);
   out.add("bins", preparation.bins.value_or(0)).unlisted().stored(parameter);
   out.add("notes", List(data.notes.begin(), data.notes.end()));
@@ -27,12 +30,13 @@ void add_data(Description& out, const DataSet& data, const Preparation& preparat
   out.add("groups", std::move(groups));
 }
 
-void add_design(Description& out, const DesignSummary& design) {
+void add_design(Description& out, const DesignSummary& design, const std::string& reason) {
   const auto column = [](const std::string& name) { return name.empty() ? Item() : Item(name); };
   Description fields;
   fields.add("kind", name_of(design.kind));
   fields.add("column", column(design.column));
   fields.add("units", design.units());
+  fields.add("reason", column(reason));
   fields.add("units_in_one_group", List{design.own_units[0], design.own_units[1]});
   fields.add("units_in_both_groups", design.crossing_units);
   fields.add("unmatched_rows", design.unmatched_rows);
@@ -95,7 +99,7 @@ void add_columns(Description& out, const DataSet& data, const InferenceOptions& 
   List entries;
   for (const ColumnTest& test : tests) {
     Description entry;
-    entry.add("column", data.columns[test.column]);
+    entry.add("column", test.column);
     entry.add("p_value", test.p_value);
     entry.add("q_value", test.q_value);
     entry.add("distance", test.distance);
@@ -105,6 +109,7 @@ void add_columns(Description& out, const DataSet& data, const InferenceOptions& 
     entry.add("larger_in", test.difference == Difference::shape
                                ? Item()
                                : Item(data.groups[test.larger_in].name));
+    if (test.difference == Difference::categories) entry.add("level", test.level);
     entry.add("is_significant", options.rejects(test.p_value)).unlisted();
     entries.emplace_back(std::move(entry));
   }
@@ -132,10 +137,13 @@ void add_columns(Description& out, const DataSet& data, const InferenceOptions& 
   out.add("evidence", rejects ? Item(name_of(*result.evidence)) : Item());
   out.add("direction", is_joint ? Item(by_column(data, result.direction)) : Item())
       .stored(is_joint ? dataset : none);
-  const Matrix& points = result.data.samples.points;
-  out.add("leading_positions",
-          is_joint ? Vector(standardized(result.data.samples).points * result.direction)
-                   : Vector(points.col(tests[0].column)))
+  const auto leading =
+      std::ranges::find_if(tests, [](const ColumnTest& test) { return test.coordinate >= 0; });
+  const Index j = leading == tests.end() ? 0 : leading->coordinate;
+  const Samples& samples = result.data.samples;
+  out.add("leading_column", data.columns[j]).unlisted().stored(parameter);
+  out.add("leading_positions", is_joint ? Vector(standardized(samples).points * result.direction)
+                                        : Vector(samples.points.col(j)))
       .unlisted()
       .stored(dataset);
 }
@@ -179,7 +187,7 @@ Description describe(const DataSet& data, const CompareOptions& options, Compari
   Description out = describe(data, options, result.estimate, result.data.moved);
   out.add("n", result.sizes.n).stored(parameter);
   out.add("m", result.sizes.m).stored(parameter);
-  add_design(out, result.design);
+  add_design(out, result.design, data.design_reason);
   add_test(out, inference, result);
   add_interval(out, inference, result);
   out.add("resamples", inference.resamples).stored(parameter);

@@ -46,13 +46,13 @@ void check_output(const RunOptions& target) {
 
 }  // namespace
 
-DataSet read(Request& request, const Ranks& ranks) {
+DataSet read(Request& request, Scope command, const Ranks& ranks) {
   DistanceOptions& options = request.options.distance;
   // Mistaken options should not wait for large files.
   validate(options, options.k);
   validate(request.options.inference, options);
   validate(request.options.design);
-  DataSet data = select(read_tables(request.input, ranks), request);
+  DataSet data = select(read_tables(request.input, ranks), request, command);
   if (!request.projections.empty()) {
     read_projections(request.projections, data.columns, options, {request.input.format.decimal},
                      ranks);
@@ -60,10 +60,12 @@ DataSet read(Request& request, const Ranks& ranks) {
   return data;
 }
 
-DataSet select(std::span<const Table> tables, const Request& request) {
+DataSet select(std::vector<Table> tables, const Request& request, Scope command) {
   Selection selection = request.input.selection();
-  selection.labels = request.options.design.columns();
-  return select_data(tables, selection);
+  if (command == in_compare) selection.design = request.options.design;
+  // Masses have no rows that could depend on one another.
+  if (selection.design && request.options.preparation.sizes) selection.design->independent = true;
+  return select_data(std::move(tables), selection);
 }
 
 Description distance(const DataSet& data, const Request& request, const Execution& execution) {

@@ -1,18 +1,12 @@
 """Designs on the command line: reports, errors, layouts and public data."""
 
-import gzip
-
 import h5py
 import numpy as np
-import pandas as pd
 import pytest
 from program import DATA, answer, datasets, needs_data, refusal, run, table, write
+from tables import lines
 
 BY = ("t.csv", "--by", "g")
-
-
-def lines(text):
-    return text.replace(" / ", "\n") + "\n"
 
 
 @pytest.mark.parametrize(
@@ -120,7 +114,14 @@ def test_countries_are_paired():
 
 @needs_data
 def test_three_donors_cannot_reach_the_level():
-    with gzip.open(DATA / "kang_cells.csv.gz") as file:
-        pd.read_csv(file).iloc[:, :8].to_csv("t.csv", index=False)
-    done = run("compare", "t.csv", "--by", "stim", "--cluster", "donor", "--interval", "none")
+    done = run(
+        "compare",
+        DATA / "kang_cells.csv.gz",
+        "--by",
+        "stim",
+        "--cluster",
+        "donor",
+        "--interval",
+        "none",
+    )
     assert "3 clusters cannot reach the 5% level" in done.stdout

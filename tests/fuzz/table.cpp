@@ -11,11 +11,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (form == 2) options.weights = {"r", "s"};
   if (form == 3) options.by = "s";
   const std::string text(data + 1, data + size);
+  Selection selection = options.selection();
+  if (data[0] / 36 % 2 == 1) selection.design.emplace();
   Input input;
   try {
-    std::vector tables{parse_table({"a", text}, options.format)};
+    std::vector tables{parse_table({"a", text}, options.format, options.by)};
     if (form < 2) tables.push_back(parse_table({"b", text.substr(0, size / 2)}, options.format));
-    input = plain_input(select_data(tables, options.selection()));
+    const DataSet data_set = select_data(tables, selection);
+    input = plain_input(data_set);
+    if (data_set.tested) input = plain_input(*data_set.tested);
   } catch (const InputError&) {
     return 0;
   }

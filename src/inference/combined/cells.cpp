@@ -109,7 +109,7 @@ Cells Cutter::cut(const Eigen::Ref<const Vector>& values) const {
 
 void standardize_scores(const Cells& cells, Eigen::Ref<Matrix> scores) {
   for (auto score : scores.colwise()) {
-    score.array() -= score.dot(cells.shares);
+    score = (cells.shares.array() > 0).select(score.array() - score.dot(cells.shares), 0);
     const double variance = score.cwiseAbs2().dot(cells.shares);
     score *= variance > least_variance ? 1 / std::sqrt(variance) : 0;
   }

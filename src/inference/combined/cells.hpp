@@ -13,7 +13,8 @@ constexpr Index most_cells = 32;
 struct Cells {
   std::vector<std::uint8_t> of_point;
   std::array<std::uint32_t, most_cells> sizes{};  ///< in points
-  Vector shares;  ///< of the observations in each, in the line's order; some may be 0
+  Vector shares;     ///< of the observations in each, in the line's order; some may be 0
+  double known = 1;  ///< the share of all observations that those cover
 };
 
 class Cutter {

@@ -1,6 +1,7 @@
 #include "inference/combined/families.hpp"
 
 #include <Eigen/Cholesky>
+#include <utility>
 
 #include "core/watch.hpp"
 
@@ -60,22 +61,54 @@ bool standardize(const Eigen::Ref<const Vector>& column, const Vector& shares, I
   return true;
 }
 
+// The levels of a category together weigh as one measurement, and a column's gaps less.
+Vector shares_of(std::span<const Mark> marks, Index columns) {
+  constexpr double of_gaps = 0.5;
+  Vector shares = Vector::Ones(columns);
+  for (Index j = 0; j < std::ssize(marks); ++j)
+    shares[j] =
+        marks[j].role == Mark::Role::gap ? of_gaps : 1 / static_cast<double>(marks[j].levels);
+  return shares;
+}
+
+// Rows without a value get a cell of their own with no share, and so no score.
+Cells cut_around_gaps(const Eigen::Ref<const Vector>& values, const Eigen::Ref<const Vector>& gaps,
+                      const Vector& counts) {
+  const auto is_missing = (gaps.array() > gaps.minCoeff()).eval();
+  const Vector known = is_missing.select(0, counts);
+  if (known.sum() == 0) return Cutter(counts).cut(values);
+  Cells cells = Cutter(known).cut(values);
+  const Index last = cells.shares.size();
+  cells.shares.conservativeResizeLike(Vector::Zero(last + 1));
+  cells.known = known.sum() / counts.sum();
+  for (Index i = 0; i < values.size(); ++i) {
+    if (!is_missing[i]) continue;
+    --cells.sizes[std::exchange(cells.of_point[i], last)];
+    ++cells.sizes[last];
+  }
+  return cells;
+}
+
 }  // namespace
 
-Families::Families(const Matrix& points, const Vector& counts)
-    : cutter_(counts),
+Families::Families(const Matrix& points, const Vector& counts, std::span<const Mark> marks)
+    : shares(shares_of(marks, points.cols())),
+      cutter_(counts),
       observations_(counts.sum()),
       columns_(points.cols()),
       normal_scores_(points.cols()) {
   Matrix standardized = large_matrix(points.rows(), points.cols());
-  dimension_ = std::lround(solve_each(points.cols(), [&](Index j) {
-                             columns_[j] = cutter_.cut(points.col(j));
-                             normal_scores_[j] = normal_scores(columns_[j]);
-                             return standardize(points.col(j), cutter_.shares, cutter_.sample[0],
-                                                standardized.col(j))
-                                        ? 1
-                                        : 0;
-                           }).sum());
+  const Vector varies = solve_each(points.cols(), [&](Index j) {
+    const Index gap = marks.empty() ? -1 : marks[j].gap;
+    columns_[j] = gap < 0 ? cutter_.cut(points.col(j))
+                          : cut_around_gaps(points.col(j), points.col(gap), counts);
+    normal_scores_[j] = std::sqrt(shares[j]) * normal_scores(columns_[j]);
+    if (!standardize(points.col(j), cutter_.shares, cutter_.sample[0], standardized.col(j)))
+      return 0;
+    if (shares[j] < 1) standardized.col(j) *= std::sqrt(shares[j]);
+    return 1;
+  });
+  dimension_ = std::lround(varies.sum());
   if (dimension_ > 1) relate_columns(standardized);
   standardized_.emplace(standardized);
   squared_lengths_.setZero(points.rows());
@@ -85,7 +118,8 @@ Families::Families(const Matrix& points, const Vector& counts)
   }
   const std::size_t centres =
       std::min(cutter_.sample.size(),
-               static_cast<std::size_t>(most_centres * std::clamp(2 * local_weight(), 0.25, 1.0)));
+               static_cast<std::size_t>(most_centres *
+                                        std::clamp(2 * worth(Family::neighbourhoods), 0.25, 1.0)));
   for (std::size_t i = 0; i < centres; ++i)
     centres_.push_back(cutter_.sample[i * cutter_.sample.size() / centres]);
   centres_.erase(std::unique(centres_.begin(), centres_.end()), centres_.end());
@@ -146,8 +180,11 @@ void Families::relate_columns(const Matrix& standardized) {
   whitening_(related, Eigen::seqN(0, size)) = inverse;
 }
 
-double Families::local_weight() const {
+double Families::worth(Family family) const {
   const auto columns = static_cast<double>(std::max<Index>(dimension_, 1));
+  if (family == Family::whitened || family == Family::products)
+    return static_cast<double>(whitening_.cols()) / columns;
+  if (family != Family::neighbourhoods) return 1;
   return std::sqrt(std::min(observations_ / columns / rows_for_local_structure, 1.0));
 }
 
@@ -215,7 +252,7 @@ std::vector<ScoredLine> Families::lines_of(const Batch& batch) const {
   thread_local RawBuffer storage;
   if (batch.family == Family::columns) {
     for (const Cells& cells : std::span(columns_).subspan(batch.first, batch.count))
-      lines.emplace_back(cells, shape_scores(cells, 4));
+      lines.emplace_back(cells, shape_scores(cells, 4) / std::sqrt(cells.known));
   } else if (batch.family == Family::whitened) {
     add(standardized_->project(whitening_.middleCols(batch.first, batch.count), storage), 1);
   } else if (batch.family == Family::neighbourhoods) {

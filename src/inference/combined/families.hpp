@@ -6,6 +6,7 @@
 
 #include "inference/combined/sums.hpp"
 #include "projection/projector.hpp"
+#include "pwinfer/data.hpp"
 
 namespace pwinfer {
 
@@ -22,7 +23,7 @@ enum class Family {
 class Families {
  public:
   /// `counts` has the observations at each of the points.
-  Families(const Matrix& points, const Vector& counts);
+  Families(const Matrix& points, const Vector& counts, std::span<const Mark> marks);
 
   /// A few lines of one family, which are made and summed together.
   struct Batch {
@@ -35,8 +36,8 @@ class Families {
 
   [[nodiscard]] Index columns() const { return std::ssize(columns_); }
 
-  /// The share of their weight that the neighbourhoods deserve, from the rows to a column.
-  [[nodiscard]] double local_weight() const;
+  /// The share of their weight that a family's members deserve on these data.
+  [[nodiscard]] double worth(Family family) const;
 
   /// Directions, in pooled standard deviations: the whitened lines with those weights, and the
   /// diagonal of a pair's columns.
@@ -44,6 +45,7 @@ class Families {
   [[nodiscard]] Vector diagonal(Index pair, bool is_rising) const;
 
   std::vector<Batch> batches;
+  Vector shares;  ///< of a measurement's weight, for each column
 
  private:
   void relate_columns(const Matrix& standardized);

@@ -24,14 +24,14 @@ struct Member {
 
 // The weights are the odds of each kind of difference. A plain shift is by far the commonest.
 constexpr std::array<Member, 13> members{{
-    {Evidence::shifts, 4, false, Family::columns, 0b0001},
-    {Evidence::shifts, 0.6, false, Family::total, 0b1},
+    {Evidence::shifts, 4.5, false, Family::columns, 0b0001},
+    {Evidence::shifts, 0.4, false, Family::total, 0b1},
     {Evidence::one_column, 1, true, Family::columns, 0b0011},
     {Evidence::shapes, 0.5, false, Family::columns, 0b1110},
     {Evidence::overall_spread, 1.5, false, Family::radius, 0b11},
     {Evidence::direction, 1, false, Family::whitened, 0b1},
     {Evidence::correlations, 0.7, false, Family::products, 0b1},
-    {Evidence::one_pair, 0.5, true, Family::products, 0b1, 0b10},
+    {Evidence::one_pair, 0.3, true, Family::products, 0b1, 0b10},
     {Evidence::local_structure, 1, false, Family::neighbourhoods, 0b0001},
     {Evidence::local_structure, 1, false, Family::neighbourhoods, 0b0010},
     {Evidence::local_structure, 1, false, Family::neighbourhoods, 0b0100},
@@ -74,7 +74,7 @@ class Slab {
       for (Index b = run; b < batches; b += runs) {
         contrasts.sum(families.lines_of(families.batches[b]), sums);
         observed[b] = square_in_own_units(families.batches[b], sums);
-        add(families.batches[b], sums, parts[run]);
+        add(families, families.batches[b], sums, parts[run]);
         const double fraction = static_cast<double>(++done) / static_cast<double>(batches);
         if (std::this_thread::get_id() == caller) progress(fraction);
       }
@@ -102,7 +102,8 @@ class Slab {
     return first / variances.sqrt();
   }
 
-  void add(const Families::Batch& batch, const Lanes& squares, Lanes& totals) {
+  void add(const Families& families, const Families::Batch& batch, const Lanes& squares,
+           Lanes& totals) {
     const Index scores = squares.cols() / batch.count;
     for (std::size_t m = 0; m < members.size(); ++m) {
       const Member& member = members[m];
@@ -112,7 +113,10 @@ class Slab {
       auto total = totals.col(static_cast<Index>(m));
       for (Index k = 0; k < squares.cols(); ++k) {
         if ((taken >> (k % scores) & 1U) == 0) continue;
-        member.is_peak ? add_likelihoods(squares.col(k), total) : void(total += squares.col(k));
+        const auto share = static_cast<float>(
+            batch.family == Family::columns ? families.shares[batch.first + k / scores] : 1);
+        member.is_peak ? add_likelihoods(squares.col(k), total)
+                       : void(total += share * squares.col(k));
       }
     }
     for (Index l = 0; batch.family == Family::columns && l < batch.count; ++l) {
@@ -163,7 +167,7 @@ std::vector<ColumnTest> column_tests(const StepDown& step_down, const Eigen::Arr
   for (const Index j : step_down.order) {
     Index k = 0;
     (sums.col(j).square() - Eigen::Array4f(column_handicaps.data())).maxCoeff(&k);
-    tests.push_back({.column = j,
+    tests.push_back({.coordinate = j,
                      .p_value = std::max(adjusted(std::ssize(tests), 0), whole.p_value),
                      .q_value = adjusted(std::ssize(tests), 1),
                      .difference = k == 0   ? Difference::location
@@ -174,12 +178,11 @@ std::vector<ColumnTest> column_tests(const StepDown& step_down, const Eigen::Arr
   return tests;
 }
 
-Fusion fuse_members(Matrix statistics, double local_weight, const TestResult* distance) {
+Fusion fuse_members(Matrix statistics, const Families& families, const TestResult* distance) {
   Vector weights(members.size() + (distance == nullptr ? 0 : 1));
   for (Index m = 0; m < std::ssize(members); ++m) {
     auto values = statistics.col(m).array();
-    weights[m] = values.maxCoeff() == 0 ? 0 : members[m].weight;
-    if (members[m].family == Family::neighbourhoods) weights[m] *= local_weight;
+    weights[m] = values.maxCoeff() == 0 ? 0 : members[m].weight * families.worth(members[m].family);
     if (members[m].is_peak) values = values.max(1).log();
   }
   if (distance != nullptr) {
@@ -194,8 +197,8 @@ Fusion fuse_members(Matrix statistics, double local_weight, const TestResult* di
 
 }  // namespace
 
-CombinedTest combined_test(const Design& design, Draws draws, const TestResult* distance,
-                           const Execution& execution) {
+CombinedTest combined_test(const Design& design, std::span<const Mark> marks, Draws draws,
+                           const TestResult* distance, const Execution& execution) {
   const Ranks& ranks = *execution.ranks;
   const Vector counts = design.counts.r + design.counts.s;
   const Permutations real = design.permutations(draws);
@@ -218,7 +221,7 @@ CombinedTest combined_test(const Design& design, Draws draws, const TestResult* 
   Matrix statistics(1 + real.count, members.size());
   Matrix mine = Matrix::Zero(members.size(), share);
   ranks.together([&] {
-    families.emplace(design.counts.points, counts);
+    families.emplace(design.counts.points, counts, marks);
     for (Index done = 0; done < share; done += width) {
       const Index first = ranks.rank() * share + done;
       const Index count = std::clamp<Index>(real.count - first, 0, std::min(width, share - done));
@@ -251,7 +254,7 @@ CombinedTest combined_test(const Design& design, Draws draws, const TestResult* 
       ranks.gather(std::move(mine)).leftCols(real.count).transpose();
   step_down->tallies.reshaped() = ranks.gather(step_down->tallies.reshaped()).rowwise().sum();
 
-  const Fusion fusion = fuse_members(std::move(statistics), families->local_weight(), distance);
+  const Fusion fusion = fuse_members(std::move(statistics), *families, distance);
   const Vector null = fusion.scores.tail(real.count);
   const TestResult test{
       .statistic = fusion.scores[0],

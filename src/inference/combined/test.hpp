@@ -14,7 +14,8 @@ struct CombinedTest {
 };
 
 /// A `distance`'s permutation test, on the same draws, joins as a member. It may be null.
-CombinedTest combined_test(const Design& design, Draws draws, const TestResult* distance,
-                           const Execution& execution);
+/// `marks` is empty if all the columns are complete measurements.
+CombinedTest combined_test(const Design& design, std::span<const Mark> marks, Draws draws,
+                           const TestResult* distance, const Execution& execution);
 
 }  // namespace pwinfer

@@ -49,9 +49,17 @@ struct Sample {
     for (const Row& row : rows) {
       if (row.numbers() > 0 && ++votes[row.width()] > votes[width]) width = row.width();
     }
+    const auto is_as_wide = [&](const Row& row) { return row.width() == rows.back().width(); };
+    if (width == 0 && rows.size() > 1 && is_as_wide(rows[rows.size() - 2]) && mark != ' ')
+      width_of_words = rows.back().width();
     for (const Row& row : rows) {
       if (row.width() != width || row.numbers() == 0) continue;
-      score.first += row.numbers();
+      // Though -,3 may be a number, it is far more often a label and a number.
+      const auto is_doubtful = [](const std::string& cell) {
+        return cell.starts_with("-,") || cell.starts_with("+,");
+      };
+      score.first +=
+          row.numbers() - (width == 1 ? std::ranges::count_if(row.cells, is_doubtful) : 0);
       score.second -= row.count(Notation::word);
     }
   }
@@ -69,6 +77,7 @@ struct Sample {
   char separator;
   std::vector<Row> rows;
   Index width = 0;                // the commonest among rows with numbers
+  Index width_of_words = 0;       // if there are none
   std::pair<Index, Index> score;  // the right separator frees the most numbers and the fewest words
   std::string failure;
 };
@@ -78,7 +87,8 @@ Sample best_sample(const TextFile& file, Decimal decimal) {
   for (const char separator : {';', ',', '|', ' '}) {
     Sample sample(file, separator, decimal);
     if (sample.score > best.score ||
-        (sample.score == best.score && sample.rows.size() > best.rows.size())) {
+        (sample.score == best.score && std::pair(sample.width_of_words, sample.rows.size()) >
+                                           std::pair(best.width_of_words, best.rows.size()))) {
       best = std::move(sample);
     }
   }
@@ -163,9 +173,9 @@ Index header_row(const Sample& sample, Index data) {
     const bool is_title = sample.width > 1 && row.width() == sample.width && row.filled() == 1 &&
                           !row.cells[0].empty();
     if (!fits || is_title || row.count(Notation::word) == 0) continue;
-    // Of two full rows the second may be units or a typing slip, which reading then reports.
+    // Full rows that follow the header hold units or questions.
     const bool is_adjacent =
-        sample.width > 1 && best >= 0 && row.line == sample.rows[best].line + 1;
+        sample.width > 1 && best >= 0 && row.line == sample.rows[best].line + i - best;
     if (best < 0 || merit(i) > merit(best) || (merit(i) == merit(best) && !is_adjacent)) best = i;
   }
   return best;
@@ -199,6 +209,11 @@ void check_title(const TextFile& file, const Sample& sample, const Layout& layou
 
 Layout detect_layout(const TextFile& file, const TableFormat& format) {
   Sample sample = best_sample(file, format.decimal);
+  if (sample.width_of_words > 0 && format.header != Header::no) {
+    const auto header = std::ranges::find(sample.rows, sample.width_of_words, &Row::filled);
+    if (header != sample.rows.end())
+      return {sample.separator, header - sample.rows.begin(), true, header->cells};
+  }
   require(sample.width > 0 || sample.failure.empty(), "{}", sample.failure);
   require(sample.width > 0, "{} has no rows of numbers", file.name);
   settle_lone_commas(file, format.decimal, sample);

@@ -5,6 +5,7 @@
 
 namespace pwinfer {
 
-Table parse_table(const TextFile& file, const TableFormat& format);
+/// The column `by` keeps the spelling of every cell.
+Table parse_table(const TextFile& file, const TableFormat& format, const std::string& by = "");
 
 }  // namespace pwinfer

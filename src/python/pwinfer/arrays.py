@@ -6,8 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
-# A name with numbers, or with indices into its labels.
-Column = tuple[str, Array, list[str] | None]
 
 
 def _days(times: Any) -> Any:
@@ -59,17 +57,3 @@ def aligned(rows: Any, values: Any, name: str) -> Any:
             f"give {name}.to_numpy() to match by position"
         )
     return values.reindex(wanted)
-
-
-def column_of(name: str, values: Any) -> Column:
-    """From a Series."""
-    if values.dtype.kind in "iuf":
-        return name, numbers(values.to_numpy(float, na_value=np.nan), name, 1), None
-    codes, labels = values.factorize()
-    return name, codes.astype(float), [str(label) for label in labels]
-
-
-def columns_of(frame: Any) -> list[Column]:
-    if frame.empty:
-        raise ValueError("a DataFrame is empty")
-    return [column_of(str(name), values) for name, values in frame.items()]

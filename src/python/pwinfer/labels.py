@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Column, aligned, column_of
+from .arrays import aligned, numbers
+from .frames import Column, column_of, is_series, labelled
 
 OPTIONS = ("paired", "cluster", "strata", "series", "survey_weights")
 
@@ -28,16 +29,14 @@ def _shares(given: Any, samples: Sequence[Any], name: str) -> list[Any]:
 
 
 def _column(name: str, labels: Any) -> Column:
-    if hasattr(labels, "factorize") and hasattr(labels, "iloc"):
+    if is_series(labels):
         return column_of(name, labels)
     array = np.asarray(labels)
     if array.ndim != 1 or np.ma.is_masked(labels):
         raise ValueError(f"{name} must have one label for each row")
-    if array.dtype.kind in "iuf":
-        return name, np.ascontiguousarray(array, dtype=float), None
-    words, codes = np.unique(array.astype(str), return_inverse=True)
-    missing = ("None", "NaT")
-    return name, codes.astype(float), ["" if word in missing else word for word in words.tolist()]
+    if array.dtype.kind in "iufmM":
+        return Column(name, np.ascontiguousarray(numbers(array, name, 1)))
+    return labelled(name, array.tolist(), [label is None for label in array])
 
 
 def take_labels(samples: Sequence[Any], options: dict[str, Any]) -> list[list[Column]]:

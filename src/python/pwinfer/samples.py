@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from .arrays import Array, Column, aligned, columns_of, numbers
+from .arrays import Array, aligned, numbers
+from .frames import Column, columns_of, is_frame, is_series
 from .labels import OPTIONS as DESIGN_OPTIONS
 from .labels import take_labels
 from .options import Options
 from .results import Comparison, ConfidenceInterval, Estimate
 
 _DISTANCE, _COMPARE = Options("distance"), Options("compare")
-_NAMING_COLUMNS = {"weights", "by", "groups", "columns", "exclude"}
+_NAMING_COLUMNS = {"weights", "by", "groups", "columns", "exclude", "missing", "categorical"}
 
 
 def _tables(
@@ -28,7 +29,7 @@ def _tables(
             raise ValueError("x_weights and y_weights need two DataFrames, and no weight column")
         options["weights"] = "(weights)"
         for frame, table, each in zip(frames, tables, weights, strict=True):
-            table.append(("(weights)", np.ones(len(frame)) if each is None else each, None))
+            table.append(Column("(weights)", np.ones(len(frame)) if each is None else each))
     return tables
 
 
@@ -50,7 +51,10 @@ def _arrays(
     if projections is not None:
         arrays["projections"] = numbers(projections, "projections", 2)
     frames = [x] if y is None else [x, y]
-    if all(hasattr(frame, "columns") for frame in frames):
+    are_series = y is not None and is_series(x) and is_series(y)
+    if are_series:
+        options["columns"] = "1"
+    if are_series or all(is_frame(frame) for frame in frames):
         weights = [arrays.get("x_weights"), arrays.get("y_weights")]
         return arrays | {"tables": _tables(frames, weights, options)}
     names_column = any(options.get(name) is not None for name in _NAMING_COLUMNS) or any(

@@ -18,7 +18,7 @@ def _short(name: str) -> str:
 
 
 def _legend(axes: Axes) -> None:
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, frameon=False)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.3), ncols=2, frameon=False)
 
 
 def _interval(axes: Axes, row: float, low: float, high: float | None, label: str = "") -> None:
@@ -61,10 +61,12 @@ def _columns(axes: Axes, values: Values) -> None:
     for row, low, high in zip(range(len(names)), *ends, strict=False):
         _interval(axes, row, low, high)
     axes.set_yticks(rows, [_short(name) for name in names])
+    kinds = set(values["column_tests_difference"][:MOST_COLUMNS])
+    shares = "\n(categories, missing: share of rows)" if kinds & {"categories", "missing"} else ""
     total = len(values["column_tests_column"])
     axes.set(
         title="Columns" if total == len(names) else f"Strongest {len(names)} of {total} columns",
-        xlabel=f"$W_{{{values['p']:g}}}$, in pooled standard deviations",
+        xlabel=f"$W_{{{values['p']:g}}}$, in pooled standard deviations{shares}",
         xlim=(0, None),
         ylim=(len(names) - 0.5, -0.5),
     )
@@ -84,7 +86,7 @@ def _axis(values: Values) -> tuple[Any, str]:
         return values["leading_positions"], "leading direction, in pooled standard deviations"
     if "leading_positions" in values:
         units = f", in {_units(values)}" if values["scale"] == "sd" else ""
-        return values["leading_positions"], _short(values["column_tests_column"][0]) + units
+        return values["leading_positions"], _short(values["leading_column"]) + units
     units = _units({"scale": "sd"} if values.get("frame_scale") == "sd" else values)
     return values["positions"], f"along that direction, in {units}"
 

@@ -1,0 +1,301 @@
+#include "data/kinds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "core/loops.hpp"
+#include "core/text.hpp"
+
+namespace pwinfer {
+namespace {
+
+// Clusters that no name vouches for: four in each group are the fewest that can reach 5%. One fewer
+// is a doubt, and fewer still are categories.
+constexpr Index several = 4;
+
+// Plain whole numbers are taken for codes only from this many rows a group.
+constexpr Index rows_to_show_codes = 10;
+
+// Most columns of whole numbers show within so many rows that they are measurements.
+constexpr Index first_look = 500;
+
+std::vector<std::string> words_of(const std::string& name) {
+  std::string spaced;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const auto c = static_cast<unsigned char>(name[i]);
+    if (i > 0 && std::isupper(c) != 0 && std::islower(static_cast<unsigned char>(name[i - 1])) != 0)
+      spaced += ' ';
+    spaced += std::string_view("_.- ").find(name[i]) == std::string_view::npos ? name[i] : ' ';
+  }
+  std::vector<std::string> words;
+  std::istringstream stream(folded(spaced));
+  for (std::string word; stream >> word;) words.push_back(word);
+  return words;
+}
+
+enum class Name { plain, index, unit, part_of_date };
+
+Name meaning_of(const std::string& name) {
+  static const std::set<std::string> numberings{"#",  "code", "id",  "name",
+                                                "no", "nr",   "num", "number"};
+  static const std::set<std::string> indices{"case",   "idx", "index",   "obs",      "observation",
+                                             "record", "row", "rowname", "rownames", "rownum"};
+  static const std::set<std::string> units{
+      "animal",      "batch",      "block",  "cage",       "center", "centre", "chick",
+      "child",       "classroom",  "clinic", "cluster",    "colony", "cow",    "customer",
+      "device",      "dog",        "donor",  "family",     "firm",   "herd",   "hospital",
+      "household",   "individual", "litter", "machine",    "mouse",  "nest",   "pair",
+      "participant", "patient",    "pen",    "person",     "pig",    "plant",  "plate",
+      "plot",        "pupil",      "rat",    "respondent", "school", "site",   "student",
+      "subj",        "subject",    "tank",   "tree",       "twin",   "unit",   "user",
+      "village",     "worker"};
+  std::vector<std::string> words = words_of(name);
+  if (words.empty()) return Name::plain;
+  const std::string whole = folded(name);
+  if (whole == "year" || whole == "month" || whole == "day") return Name::part_of_date;
+  const bool is_id = words.back() == "id" || words.front() == "id";
+  std::erase_if(words, [](const std::string& word) { return numberings.contains(word); });
+  if (words.empty())
+    return whole == "id" || whole == "nr"            ? Name::unit
+           : whole == "#" || whole.starts_with("no") ? Name::index
+                                                     : Name::plain;
+  if (indices.contains(words[0]) && (words.size() == 1 || words[0] == "row")) return Name::index;
+  const bool is_unit =
+      units.contains(words[0]) ||
+      (words[0].ends_with("id") && units.contains(words[0].substr(0, words[0].size() - 2)));
+  return is_id || (words.size() == 1 && is_unit) ? Name::unit : Name::plain;
+}
+
+bool is_whole(const Column& column) {
+  return std::ranges::all_of(column.numbers,
+                             [](double value) { return !(value - std::floor(value) > 0); });
+}
+
+bool counts_rows(const Column& column) {
+  double next = column.numbers[0] == 0 ? 0 : 1;
+  return std::ranges::all_of(column.numbers, [&](double value) { return value == next++; });
+}
+
+// What pandas and R call an unnamed first column, when a table is read and saved again.
+bool is_unnamed_index(const Table& table, const Column& column) {
+  const std::string& name = column.name;
+  return name.starts_with("Unnamed: 0") || name == "...1" || name == "level_0" ||
+         (name.empty() && &column == table.columns.data()) ||
+         (name == "X" && table.rows() >= rows_to_show_codes && table.columns.size() > 1 &&
+          table.find("Y") == nullptr && counts_rows(column));
+}
+
+// How a column's labels fall into the first two groups.
+struct Pattern {
+  explicit Pattern(const Levels& levels) : labels(levels.size()) {
+    for (const auto& [first, second] : levels.counts) {
+      rows += first + second;
+      repeats = repeats || std::max(first, second) > 1;
+      matched += static_cast<Index>(first == 1 && second == 1);
+      if (first + second > 0) ++(first * second > 0 ? crossing : own[first > 0 ? 0 : 1]);
+    }
+  }
+
+  [[nodiscard]] bool is_paired() const { return 4 * matched > rows && matched > 1; }
+  [[nodiscard]] Index fewest_own() const { return crossing > 0 ? 0 : std::min(own[0], own[1]); }
+
+  Index labels;
+  Index rows = 0;
+  bool repeats = false;  // inside a group
+  Index matched = 0;     // labels that occur once in each group
+  Index crossing = 0;
+  std::array<Index, 2> own{};
+};
+
+// In the order of their claim to the design.
+enum class Sign { none, doubt, pairs, clusters };
+
+struct Finding {
+  Kind kind = Kind::measurement;
+  Sign sign = Sign::none;
+  Pattern pattern{Levels({}, {})};
+  bool is_guess = false;  // from plain numbers alone
+};
+
+class Rules {
+ public:
+  Rules(std::span<const Source> sources, const Selection& selection)
+      : sources_(sources),
+        is_one_table_(!selection.by.empty()),
+        has_weights_(!selection.weights.empty()) {}
+
+  [[nodiscard]] Finding of(const Variable& variable) const {
+    const int side = variable.columns[0] != nullptr &&
+                             (variable.columns[1] == nullptr || filled(*variable.columns[0]) > 0)
+                         ? 0
+                         : 1;
+    const Table& table = *(side == 0 ? sources_[0] : sources_.back()).table;
+    const Column& column = *variable.columns[side];
+    if (filled(column) == 0) return {Kind::empty};
+    if (column.type == Column::Type::time) return {Kind::time};
+    if (is_unnamed_index(table, column) && !variable.is_named) return {Kind::index};
+    const bool is_label = std::ranges::all_of(variable.columns, [](const Column* own) {
+      return own == nullptr || own->is_text() || filled(*own) == 0 ||
+             own->type == Column::Type::category;
+    });
+    if (variable.is_named) return {is_label ? Kind::category : Kind::measurement};
+    const Name name = meaning_of(column.name);
+    if (is_label) return of_labels(variable, name);
+    if (!table.has_header || column.word_count > 0 || !is_whole(column)) return {};
+    return name == Name::index || name == Name::unit ? of_codes(variable, column, name)
+                                                     : of_numbers(variable, column);
+  }
+
+ private:
+  static Index filled(const Column& column) { return column.number_count + column.word_count; }
+
+  [[nodiscard]] Finding of_labels(const Variable& variable, Name name) const {
+    const Pattern pattern(Levels(variable, sources_));
+    if (pattern.labels == 0) return {Kind::empty};
+    if (pattern.labels == 1 ||
+        (pattern.labels == 2 && pattern.fewest_own() == 1 && pattern.repeats))
+      return {Kind::description};
+    if (name == Name::index && !pattern.repeats) return {Kind::index};
+    if (pattern.is_paired() && !has_weights_) return {Kind::unit, Sign::pairs, pattern};
+    if (!pattern.repeats) return {Kind::text};
+    if (name == Name::unit && pattern.labels > 2) return of_named_units(pattern);
+    if (2 * pattern.labels > pattern.rows && pattern.labels > rows_to_show_codes)
+      return {Kind::text};
+    if (pattern.fewest_own() >= several) return {Kind::unit, Sign::clusters, pattern};
+    const bool is_in_doubt = pattern.fewest_own() == several - 1 && is_one_table_;
+    return {Kind::category, is_in_doubt ? Sign::doubt : Sign::none, pattern};
+  }
+
+  static Finding of_named_units(const Pattern& pattern) {
+    return {Kind::unit, pattern.crossing > 0 ? Sign::doubt : Sign::clusters, pattern};
+  }
+
+  // Whole numbers under the name of a unit or an index.
+  [[nodiscard]] Finding of_codes(const Variable& variable, const Column& column, Name name) const {
+    const Levels levels(variable, sources_);
+    const Pattern pattern(levels);
+    const bool is_bare_counter = !is_one_table_ && column.name.size() <= 2 && counts_rows(column);
+    if (pattern.is_paired() && name == Name::unit && !is_bare_counter && !has_weights_)
+      return {Kind::unit, Sign::pairs, pattern};
+    const auto has_no_repeat = [&](int side) {
+      return variable.columns[side] != nullptr &&
+             std::ranges::all_of(levels.counts,
+                                 [&](const auto& counts) { return counts[side] <= 1; });
+    };
+    // What is a row index in one file is one in the other, even if it repeats there.
+    if (!pattern.repeats ||
+        (!is_one_table_ && pattern.crossing > 0 && (has_no_repeat(0) || has_no_repeat(1))))
+      return {Kind::index};
+    // Zero is the commonest number of children or of stays in hospital, and never the commonest
+    // code.
+    const bool is_count =
+        std::ranges::count(column.numbers, 0) * pattern.labels > 2 * column.number_count;
+    return name == Name::index || pattern.labels <= 2 || is_count ? Finding()
+                                                                  : of_named_units(pattern);
+  }
+
+  // Whole numbers under any other name.
+  [[nodiscard]] Finding of_numbers(const Variable& variable, const Column& column) const {
+    if (!is_one_table_ || has_weights_ || sources_.size() != 2 ||
+        std::min(std::ssize(sources_[0].rows), std::ssize(sources_[1].rows)) < rows_to_show_codes)
+      return {};
+    if (counts_rows(column)) return {.kind = Kind::index, .is_guess = true};
+    if (const Pattern head(Levels(variable, sources_, first_look));
+        head.repeats && head.crossing > 0)
+      return {};
+    const Levels levels(variable, sources_);
+    const Pattern pattern(levels);
+    if (!pattern.repeats && 20 * pattern.matched >= 9 * pattern.rows)
+      return {Kind::unit, Sign::pairs, pattern, true};
+    if (pattern.labels == 2 && pattern.fewest_own() == 1)
+      return {.kind = Kind::description, .is_guess = true};
+    if (pattern.fewest_own() < several || 3 * pattern.labels > pattern.rows) return {};
+    // A measurement may set the groups apart, but its values would not alternate between them.
+    std::vector<std::pair<double, bool>> values;
+    for (Index k = 0; k < levels.size(); ++k)
+      values.emplace_back(column.numbers[levels.examples[k].second], levels.counts[k][0] > 0);
+    std::ranges::sort(values);
+    if (std::ranges::unique(values, {}, &std::pair<double, bool>::second).begin() - values.begin() >
+        2)
+      return {Kind::unit, Sign::clusters, pattern, true};
+    // Nor would its rows stand together, unless the table were sorted by it.
+    Index runs = 0;
+    for (std::vector<std::int32_t> codes : levels.codes)
+      runs += std::unique(codes.begin(), codes.end()) - codes.begin();
+    return {Kind::measurement, runs == pattern.labels ? Sign::doubt : Sign::none, pattern};
+  }
+
+  std::span<const Source> sources_;
+  bool is_one_table_;
+  bool has_weights_;
+};
+
+ShownDesign design_of(const Variable& variable, const Finding& finding) {
+  const std::string name = printable(variable.name);
+  const Pattern& pattern = finding.pattern;
+  if (finding.sign == Sign::doubt && pattern.crossing > 0) {
+    return {.doubt = fmt::format(
+                "column {0} looks like a unit, and its {1} values repeat in the groups. Give "
+                "--cluster {0} to generalise "
+                "to others like them, --strata {0} to compare within these, or --independent",
+                name, pattern.labels)};
+  }
+  if (finding.sign == Sign::doubt) {
+    return {.doubt = fmt::format("the {1} values of column {0} never cross the groups, so they may "
+                                 "be units. Give --cluster {0} if they "
+                                 "are, or else --independent",
+                                 name, pattern.labels)};
+  }
+  const std::string& column = variable.columns[0]->name;
+  if (finding.sign == Sign::clusters)
+    return {DesignOptions{.cluster = column}, "values that never cross the groups"};
+  return {pattern.repeats ? DesignOptions{.cluster = column} : DesignOptions{.paired = column},
+          "values that mostly occur once in each group"};
+}
+
+}  // namespace
+
+bool is_numeric(const Table& table, const Column& column) {
+  if (column.number_count == 0 || column.is_text() || column.type != Column::Type::plain)
+    return false;
+  const Source source = Source::whole(table);
+  return Rules({&source, 1}, {}).of({{&column, &column}}).kind == Kind::measurement;
+}
+
+ShownDesign decide_kinds(std::span<const Source> sources, const Selection& selection,
+                         std::vector<Variable>& variables) {
+  const Rules rules(sources, selection);
+  std::vector<Finding> findings(variables.size());
+  parallel_for(std::ssize(variables), [&](Index j) { findings[j] = rules.of(variables[j]); });
+  const auto any = [&](auto test) { return std::ranges::any_of(findings, test); };
+  // A guess never takes the last measurement, and gives way to a unit that a name or words show.
+  const bool has_measurement =
+      any([](const Finding& own) { return own.kind == Kind::measurement; });
+  const bool has_unit =
+      any([](const Finding& own) { return own.kind == Kind::unit && !own.is_guess; });
+  const bool has_dates = any([](const Finding& own) { return own.kind == Kind::time; });
+  std::optional<std::size_t> best;
+  for (std::size_t j = 0; j < variables.size(); ++j) {
+    Finding& finding = findings[j];
+    Variable& variable = variables[j];
+    if (finding.is_guess && (!has_measurement || (has_unit && finding.kind == Kind::unit)))
+      finding = {};
+    if (finding.kind == Kind::text && !has_measurement && !selection.weights.empty())
+      finding.kind = Kind::category;
+    if (has_dates && !variable.is_named && meaning_of(variable.name) == Name::part_of_date)
+      finding = {Kind::time};
+    variable.kind = finding.kind;
+    if (finding.sign == Sign::none || variable.columns[0] == nullptr ||
+        variable.columns[1] == nullptr)
+      continue;
+    // Of several clusterings, the coarsest is the safest.
+    const auto claim = [](const Finding& own) { return std::pair(own.sign, -own.pattern.labels); };
+    if (!best || claim(finding) > claim(findings[*best])) best = j;
+  }
+  return best ? design_of(variables[*best], findings[*best]) : ShownDesign();
+}
+
+}  // namespace pwinfer

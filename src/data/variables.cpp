@@ -1,0 +1,205 @@
+#include "data/variables.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/dictionary.hpp"
+#include "core/require.hpp"
+#include "core/sort.hpp"
+#include "core/text.hpp"
+#include "data/kinds.hpp"
+
+namespace pwinfer {
+namespace {
+
+// Letter case is matched between two tables for categories, not for names and other codes.
+constexpr std::size_t most_folded_words = 1000;
+
+std::vector<const Column*> free_columns(std::span<const Source> sources, const Table& table,
+                                        const Selection& selection) {
+  std::set<const Column*> taken{sources[0].weights, sources.back().weights};
+  if (!selection.by.empty()) taken.insert(&table.at(selection.by));
+  const auto take = [&](const std::string& name, std::set<const Column*>& jobs) {
+    require(jobs.insert(&table.at(name)).second, "column {} is given two jobs", printable(name));
+  };
+  for (const std::string& name : selection.design.value_or(DesignOptions()).columns())
+    take(name, taken);
+  std::set<const Column*> with_coordinates = taken;
+  for (const std::string& name : selection.columns) take(name, with_coordinates);
+  std::vector<const Column*> columns;
+  for (const Column& column : table.columns) {
+    if (!taken.contains(&column)) columns.push_back(&column);
+  }
+  return columns;
+}
+
+using Columns = std::vector<const Column*>;
+
+std::vector<Variable> match_by_name(const Columns& first, const Columns& second,
+                                    const Table& other) {
+  std::multimap<std::string, const Column*> exact;
+  for (const Column* column : second) exact.emplace(column->name, column);
+  std::set<const Column*> unmatched(second.begin(), second.end());
+  std::vector<Variable> variables;
+  for (const Column* column : first) {
+    const Column* twin = column->name.empty()             ? nullptr
+                         : exact.count(column->name) == 1 ? exact.find(column->name)->second
+                                                          : other.find(column->name);
+    variables.push_back({{column, unmatched.erase(twin) > 0 ? twin : nullptr}});
+  }
+  for (const Column* column : unmatched) variables.push_back({{nullptr, column}});
+  return variables;
+}
+
+std::vector<Variable> match_by_position(const std::array<Columns, 2>& all,
+                                        const std::array<const Table*, 2>& tables,
+                                        const Selection& selection) {
+  std::array<Columns, 2> numeric;
+  std::vector<Variable> others;
+  for (const int side : {0, 1}) {
+    for (const std::string& name : selection.columns)
+      numeric[side].push_back(&tables[side]->at(name));
+    for (const Column* column : all[side]) {
+      const auto names_it = [&](const std::string& name) {
+        return tables[side]->find(name) == column;
+      };
+      if (std::ranges::any_of(selection.columns, names_it)) continue;
+      if (selection.columns.empty() && is_numeric(*tables[side], *column) &&
+          std::ranges::none_of(selection.exclude, names_it)) {
+        numeric[side].push_back(column);
+      } else {
+        others.emplace_back().columns[side] = column;
+      }
+    }
+  }
+  require(numeric[0].size() == numeric[1].size(), "{} has {} coordinates but {} has {}",
+          tables[0]->name, numeric[0].size(), tables[1]->name, numeric[1].size());
+  std::vector<Variable> variables;
+  for (std::size_t j = 0; j < numeric[0].size(); ++j)
+    variables.push_back({{numeric[0][j], numeric[1][j]}});
+  variables.insert(variables.end(), others.begin(), others.end());
+  return variables;
+}
+
+// Results are keyed by names, so a repeated "x" becomes "x (2)".
+void name_distinctly(std::vector<Variable>& variables, int side) {
+  std::map<std::string, Index> uses;
+  for (Variable& variable : variables) {
+    variable.name = variable.columns[variable.columns[side] != nullptr ? side : 1 - side]->name;
+    uses[variable.name] = 0;
+  }
+  for (Variable& variable : variables) {
+    const std::string name = variable.name;
+    Index& used = uses[name];
+    for (bool is_taken = ++used > 1; is_taken && !name.empty();
+         used += static_cast<Index>(is_taken)) {
+      variable.name = fmt::format("{} ({})", name, used);
+      is_taken = uses.contains(variable.name);
+    }
+  }
+}
+
+// The place of each of the second's spellings among the first's, and after them for new ones.
+Order places_among(const Column& first, const Column& second) {
+  Dictionary known;
+  for (const std::string& word : first.spellings) known.number_of(word);
+  Order places;
+  for (const std::string& word : second.spellings) places.push_back(known.number_of(word));
+  if (known.texts.size() > most_folded_words) return places;
+  std::map<std::string, std::uint32_t> unmatched;
+  for (std::uint32_t k = 0; k < first.spellings.size(); ++k) {
+    if (std::ranges::count(places, k) == 0) unmatched.emplace(folded(first.spellings[k]), k);
+  }
+  for (std::uint32_t& place : places) {
+    const auto twin = unmatched.find(folded(known.texts[place]));
+    if (place >= first.spellings.size() && twin != unmatched.end()) place = twin->second;
+  }
+  return places;
+}
+
+}  // namespace
+
+std::vector<Variable> match_columns(std::span<const Source> sources, const Selection& selection) {
+  const std::array tables{sources[0].table, sources.back().table};
+  const std::array all{free_columns(sources, *tables[0], selection),
+                       free_columns(sources, *tables[1], selection)};
+  std::vector<Variable> variables;
+  if (tables[0] == tables[1]) {
+    for (const Column* column : all[0]) variables.push_back({{column, column}});
+  } else if (tables[0]->has_header && tables[1]->has_header) {
+    variables = match_by_name(all[0], all[1], *tables[1]);
+  } else {
+    variables = match_by_position(all, tables, selection);
+  }
+  const auto variables_named = [&](const std::string& name) {
+    const std::array wanted{tables[0]->find(name), tables[1]->find(name)};
+    if (wanted[1] == nullptr) static_cast<void>(tables[0]->at(name));
+    return [wanted](const Variable& variable) {
+      return (wanted[0] != nullptr && variable.columns[0] == wanted[0]) ||
+             (wanted[1] != nullptr && variable.columns[1] == wanted[1]);
+    };
+  };
+  // The named ones come first, in the order of their naming.
+  auto next = variables.begin();
+  for (const std::string& name : selection.columns) {
+    const auto found = std::find_if(next, variables.end(), variables_named(name));
+    std::rotate(next, found, found + 1);
+    (next++)->is_named = true;
+  }
+  for (; !selection.columns.empty() && next != variables.end(); ++next)
+    next->left_out = "not in --columns";
+  for (const std::string& name : selection.exclude) {
+    const auto is_meant = variables_named(name);
+    for (Variable& variable : variables) {
+      if (is_meant(variable)) variable.left_out = "--exclude";
+    }
+  }
+  name_distinctly(variables, tables[0]->has_header ? 0 : 1);
+  return variables;
+}
+
+Levels::Levels(const Variable& variable, std::span<const Source> sources, Index most_rows)
+    : codes(sources.size()) {
+  const auto [first, second] = variable.columns;
+  const Order places = first != nullptr && second != nullptr && first != second
+                           ? places_among(*first, *second)
+                           : Order();
+  std::vector<std::int32_t> of_words;
+  std::vector<std::int32_t> of_numbers;
+  Dictionary numbers;
+  for (std::size_t s = 0; s < sources.size(); ++s) {
+    const Column* column = variable.in(sources, s);
+    if (column == nullptr) continue;
+    const auto rows =
+        std::span(sources[s].rows).first(std::min(most_rows, std::ssize(sources[s].rows)));
+    codes[s].reserve(rows.size());
+    for (const Index row : rows) {
+      std::int32_t& code = codes[s].emplace_back(-1);
+      const double value = column->numbers[row] + 0.0;
+      const bool is_word = std::isnan(value);
+      if (is_word && column->word(row) == nullptr) continue;
+      const std::uint32_t key =
+          !is_word ? numbers.number_of({reinterpret_cast<const char*>(&value), sizeof value})
+          : column == first || places.empty() ? column->codes[row] - 1
+                                              : places[column->codes[row] - 1];
+      std::vector<std::int32_t>& known = is_word ? of_words : of_numbers;
+      if (key >= known.size()) known.resize(2 * std::size_t{key} + 1, -1);
+      if (known[key] < 0) {
+        known[key] = static_cast<std::int32_t>(counts.size());
+        counts.emplace_back();
+        examples.emplace_back(column, row);
+      }
+      code = known[key];
+      if (s < 2) ++counts[code][s];
+    }
+  }
+}
+
+std::string Levels::name(Index level) const {
+  const auto [column, row] = examples[level];
+  return column->spelling(row) != nullptr ? *column->spelling(row)
+                                          : fmt::format("{}", column->numbers[row]);
+}
+
+}  // namespace pwinfer

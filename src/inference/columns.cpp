@@ -1,0 +1,92 @@
+#include "inference/columns.hpp"
+
+#include <set>
+
+#include "distance/columns.hpp"
+#include "inference/resampling.hpp"
+
+namespace pwinfer {
+namespace {
+
+// The rows of a design on a few coordinates alone.
+Design along(const Design& design, const Matrix& coordinates) {
+  Order places;
+  const SampleView values = SampleView::on(coordinates, design.r, design.s).merged(&places);
+  return design.moved_to(values.points.matrix(), places);
+}
+
+// A category's levels, or whether a value is missing, as points that lie 1 apart. Their transport
+// is the share of the rows that would have to change. A missing category is one more level.
+Matrix places_of_marks(const DataSet& wide, const Matrix& points, Index j) {
+  Vector levels = Vector::Zero(points.rows());
+  double count = 1;
+  for (Index k = 0; k < points.cols(); ++k) {
+    if (wide.columns[k] != wide.columns[j] || (k != j && wide.marks[j].role == Mark::Role::gap))
+      continue;
+    levels = (points.col(k).array() > points.col(k).minCoeff()).select(count++, levels);
+  }
+  if (count <= 2) return levels;
+  return Matrix::NullaryExpr(points.rows(), static_cast<Index>(count), [&](Index i, Index k) {
+    return levels[i] == static_cast<double>(k) ? std::sqrt(0.5) : 0;
+  });
+}
+
+}  // namespace
+
+std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordinates,
+                                        const DataSet& data, const Design& design,
+                                        const Design& tested, const CompareOptions& options,
+                                        const Execution& execution) {
+  const DataSet& wide = data.tested ? *data.tested : data;
+  std::vector<Index> own_places(wide.columns.size());
+  for (Index i = 0; i < std::ssize(data.columns); ++i)
+    own_places[data.tested ? data.places[i] : i] = i;
+  std::vector<ColumnTest> tests;
+  std::set<std::string_view> seen;
+  std::ranges::copy_if(of_coordinates, std::back_inserter(tests), [&](const ColumnTest& test) {
+    return seen.insert(wide.columns[test.coordinate]).second;
+  });
+  const auto needs_interval = [&](const ColumnTest& test) {
+    return options.inference.interval != IntervalMethod::none &&
+           options.inference.rejects(test.p_value);
+  };
+  const auto intervals = static_cast<double>(std::ranges::count_if(tests, needs_interval));
+  if (intervals > 0) execution.step("measuring the columns");
+
+  const Vector deviations = pooled_deviations(design.counts);
+  const Vector distances =
+      column_distances(design.counts.points, design.r, design.s, options.distance.p);
+  double done = 0;
+  for (ColumnTest& test : tests) {
+    const Index j = test.coordinate;
+    test.column = wide.columns[j];
+    CompareOptions alone{.distance = {.p = options.distance.p, .seed = options.distance.seed},
+                         .inference = options.inference};
+    Comparison result;
+    std::optional<Design> own;
+    double unit = 1;
+    if (wide.marks.empty() || wide.marks[j].role == Mark::Role::measurement) {
+      test.coordinate = own_places[j];
+      result.estimate.value = distances[test.coordinate];
+      if (deviations[test.coordinate] > 0) unit = deviations[test.coordinate];
+      if (needs_interval(test)) own = along(design, design.counts.points.col(test.coordinate));
+    } else {
+      test.coordinate = -1;
+      test.difference =
+          wide.marks[j].role == Mark::Role::gap ? Difference::missing : Difference::categories;
+      test.level = wide.marks[j].level;
+      own = along(tested, places_of_marks(wide, tested.counts.points, j));
+      alone.distance = {DistanceName::wasserstein, 1};
+      result.estimate.value = (own->r - own->s).lpNorm<1>() / 2;
+    }
+    test.distance = result.estimate.value / unit;
+    if (!needs_interval(test)) continue;
+    resample_distance(*own, alone, TestMethod::none, {execution.ranks}, result);
+    const double most = test.coordinate < 0 ? 1 : HUGE_VAL;
+    test.interval = {result.interval->lower / unit, std::min(result.interval->upper / unit, most)};
+    execution.progress(++done / intervals);
+  }
+  return tests;
+}
+
+}  // namespace pwinfer
