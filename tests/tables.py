@@ -40,6 +40,12 @@ VALUES = {
     "money": (["g,price / a,$1.50 / a,$2.50 / b,$7.50 / b,$8.50"], BY, 6),
     "percentages": (["g,v / a,-1% / a,2 % / b,0 / b,3%"], BY, 1),
     "categories alone": (["g,c / a,x / a,x / a,y / a,y / b,x / b,x / b,x / b,y"], BY, 0.25),
+    "categories in any case": (
+        ["c / Red / RED / blue / blue", "c / red / red / red / BLUE"],
+        {},
+        0.25,
+    ),
+    "genotypes": (["g,c / a,AA / a,AA / a,aa / a,aa / b,AA / b,AA / b,AA / b,aa"], BY, 0.25),
     "three categories": (
         ["g,c,v / a,1,5 / a,1,6 / b,7,7 / b,9,8"],
         BY | {"categorical": "c", "columns": "c", "distance": "wasserstein"},

@@ -65,9 +65,6 @@ std::string without_group_spaces(std::string text) {
 
 ParsedCell parse_unusual(std::string_view cell, Decimal decimal) {
   if (means_missing(cell)) return missing;
-  if (std::ranges::any_of(
-          cell, [](unsigned char c) { return std::isalpha(c) != 0 && c != 'e' && c != 'E'; }))
-    return word;
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
   std::string text(cell);
   if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
@@ -88,6 +85,10 @@ ParsedCell parse_unusual(std::string_view cell, Decimal decimal) {
 
 // Such as -$1.50, 1,50 € or 12%.
 ParsedCell parse_signed(std::string_view cell, Decimal decimal) {
+  const auto is_letter = [](char c) {
+    return (c | ' ') >= 'a' && (c | ' ') <= 'z' && (c | ' ') != 'e';
+  };
+  if (std::ranges::any_of(cell, is_letter)) return means_missing(cell) ? missing : word;
   const std::size_t start = cell.starts_with('-') ? 1 : 0;
   for (const std::string_view sign : {"$", "%", "€", "£", "¥", "₹"}) {
     const bool leads = cell.substr(start).starts_with(sign);

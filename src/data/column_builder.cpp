@@ -9,8 +9,8 @@
 
 namespace pwinfer {
 
-ColumnBuilder::ColumnBuilder(const std::string& table, const std::string& name, double* storage,
-                             bool has_labels)
+ColumnBuilder::ColumnBuilder(const std::string& table, const std::string& name,
+                             std::span<double> storage, bool has_labels)
     : table_(table), column_{checked(name, 0)}, storage_(storage), has_labels_(has_labels) {}
 
 std::string ColumnBuilder::checked(std::string_view text, Index line) const {
@@ -19,7 +19,7 @@ std::string ColumnBuilder::checked(std::string_view text, Index line) const {
          line == 0 ? "in the header" : fmt::format("line {}", line));
 }
 
-void ColumnBuilder::note(const ParsedCell& cell, std::string_view text, Index line) {
+inline void ColumnBuilder::note(const ParsedCell& cell, std::string_view text, Index line) {
   Sighting& first = sightings_[static_cast<int>(cell.notation)];
   if (first.line == 0) first = {line, printable(text)};
   if (!cell.is_number() || cell.value == 0 || cell.sign == sign_) return;
@@ -32,19 +32,25 @@ void ColumnBuilder::note(const ParsedCell& cell, std::string_view text, Index li
   }
 }
 
-const ColumnBuilder::Entry& ColumnBuilder::entry_of(std::string_view text, Decimal decimal,
-                                                    Index line) {
-  const std::uint32_t number = dictionary_.number_of(text);
-  if (number < entries_.size()) return entries_[number];
-  entries_.push_back({parse_cell(text, decimal), number + 1});
-  note(entries_.back().cell, text, line);
-  if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; })) {
-    const std::string form = checked(text, line);
-    if (dictionary_.number_of(form) == entries_.size())
-      entries_.push_back({entries_.back().cell, number + 2});
-    entries_[number].code = dictionary_.number_of(form) + 1;
+void ColumnBuilder::add_entry(std::string_view text, Decimal decimal, Index line) {
+  const std::size_t number = entries_.size();
+  const ParsedCell cell = parse_cell(text, decimal);
+  note(cell, text, line);
+  entries_.push_back(
+      {cell.value, static_cast<std::uint32_t>(number + 1), cell.notation == Notation::word});
+  if (std::ranges::none_of(text, [](unsigned char c) { return c > 127; })) return;
+  entries_[number].code = dictionary_.number_of(checked(text, line)) + 1;
+  if (entries_[number].code > entries_.size()) entries_.push_back(entries_[number]);
+}
+
+// A column of words thus never touches its storage.
+inline void ColumnBuilder::store(double value) {
+  if (!std::isnan(value)) {
+    while (stored_ < rows_) storage_[stored_++] = NAN;
+    storage_[stored_++] = value;
+    ++column_.number_count;
   }
-  return entries_[number];
+  ++rows_;
 }
 
 // Among words, looking a cell up is faster than trying it as a number.
@@ -53,17 +59,16 @@ void ColumnBuilder::add(std::string_view text, Decimal decimal, Index line) {
     const ParsedCell cell = parse_cell(text, decimal);
     if (cell.notation != Notation::word) {
       note(cell, text, line);
-      storage_[rows_++] = cell.value;
-      column_.number_count += static_cast<Index>(cell.is_number());
+      store(cell.value);
       return;
     }
   }
-  const auto& [cell, code] = entry_of(text, decimal, line);
-  if (std::ssize(column_.codes) < rows_) column_.codes.resize(rows_);
-  column_.codes.push_back(code);
-  storage_[rows_++] = cell.value;
-  column_.number_count += static_cast<Index>(cell.is_number());
-  column_.word_count += static_cast<Index>(cell.notation == Notation::word);
+  const std::uint32_t number = dictionary_.number_of(text);
+  if (number == entries_.size()) add_entry(text, decimal, line);
+  const Entry& entry = entries_[number];
+  room_for(column_.codes, std::ssize(storage_))[rows_] = entry.code;
+  store(entry.value);
+  column_.word_count += static_cast<Index>(entry.is_word);
 }
 
 // Dates become numbers, if the column is mostly dates. Other words stay, such as a footer.
@@ -72,6 +77,7 @@ void ColumnBuilder::read_dates() {
   const std::optional<Dates> dates = parse_dates(column_.spellings, column_.is_word);
   if (!dates) return;
   column_.type = Column::Type::time;
+  while (stored_ < rows_) storage_[stored_++] = NAN;
   for (Index i = 0; i < rows_; ++i) {
     if (column_.word(i) == nullptr || std::isnan(storage_[i] = dates->days[column_.codes[i] - 1]))
       continue;
@@ -98,6 +104,7 @@ std::vector<Column> finish_columns(std::vector<ColumnBuilder>& builders, char se
   const bool commas_are_decimal =
       !points && (commas || (separator == ';' && !anywhere(Notation::maybe_point)));
   std::vector<Column> columns;
+  std::span<double> blanks;  // which all columns with no number share
   for (ColumnBuilder& builder : builders) {
     const ColumnBuilder::Sighting* doubtful = nullptr;
     if (builder.seen(Notation::comma) != nullptr) {
@@ -119,13 +126,17 @@ std::vector<Column> finish_columns(std::vector<ColumnBuilder>& builders, char se
           "--decimal comma",
           builder.table_, doubtful->line, doubtful->text, printable(column.name));
     }
-    column.numbers = {builder.storage_, static_cast<std::size_t>(builder.rows_)};
     if (!column.codes.empty()) column.codes.resize(builder.rows_);
     column.sign = builder.sign_.value_or("");
     column.spellings = std::move(builder.dictionary_.texts);
     for (const ColumnBuilder::Entry& entry : builder.entries_)
-      column.is_word.push_back(static_cast<char>(entry.cell.notation == Notation::word));
+      column.is_word.push_back(static_cast<char>(entry.is_word));
     builder.read_dates();
+    const std::span own = builder.storage_.first(builder.rows_);
+    const bool is_blank = column.number_count == 0;
+    if (!is_blank || blanks.empty()) std::ranges::fill(own.subspan(builder.stored_), NAN);
+    if (is_blank && blanks.empty()) blanks = own;
+    column.numbers = is_blank ? blanks : own;
     columns.push_back(std::move(column));
   }
   return columns;

@@ -11,9 +11,10 @@ namespace pwinfer {
 class ColumnBuilder {
  public:
   /// `storage` must have room for every row. A column of labels keeps its numbers' spellings too.
-  ColumnBuilder(const std::string& table, const std::string& name, double* storage,
+  ColumnBuilder(const std::string& table, const std::string& name, std::span<double> storage,
                 bool has_labels);
 
+  void expect(std::string_view text) const { dictionary_.expect(text); }
   void add(std::string_view text, Decimal decimal, Index line);
 
   /// Completes the columns of one table. A mark that could group thousands is decimal if the rest
@@ -27,8 +28,9 @@ class ColumnBuilder {
     std::string text;
   };
   struct Entry {
-    ParsedCell cell;
+    double value;
     std::uint32_t code;  // of its composed form
+    bool is_word;
   };
 
   [[nodiscard]] const Sighting* seen(Notation notation) const {
@@ -36,15 +38,17 @@ class ColumnBuilder {
     return first.line > 0 ? &first : nullptr;
   }
   [[nodiscard]] std::string checked(std::string_view text, Index line) const;
-  const Entry& entry_of(std::string_view text, Decimal decimal, Index line);
+  void add_entry(std::string_view text, Decimal decimal, Index line);
   void note(const ParsedCell& cell, std::string_view text, Index line);
+  void store(double value);
   void read_dates();
 
   const std::string& table_;
   Column column_;
-  double* storage_;
+  std::span<double> storage_;
   bool has_labels_;
   Index rows_ = 0;
+  Index stored_ = 0;
   std::array<Sighting, 7> sightings_;
   std::optional<std::string_view> sign_;
   Dictionary dictionary_;

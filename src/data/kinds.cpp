@@ -100,6 +100,8 @@ struct Pattern {
   }
 
   [[nodiscard]] bool is_paired() const { return 4 * matched > rows && matched > 1; }
+  // A few namesakes make no clusters.
+  [[nodiscard]] bool is_nearly_distinct() const { return !repeats || 10 * labels > 9 * rows; }
   [[nodiscard]] Index fewest_own() const { return crossing > 0 ? 0 : std::min(own[0], own[1]); }
 
   Index labels;
@@ -143,7 +145,7 @@ class Rules {
     });
     if (variable.is_named) return {is_label ? Kind::category : Kind::measurement};
     const Name name = meaning_of(column.name);
-    if (is_label) return of_labels(variable, name);
+    if (is_label || (name == Name::unit && column.word_count > 0)) return of_labels(variable, name);
     if (!table.has_header || column.word_count > 0 || !is_whole(column)) return {};
     return name == Name::index || name == Name::unit ? of_codes(variable, column, name)
                                                      : of_numbers(variable, column);
@@ -160,7 +162,7 @@ class Rules {
       return {Kind::description};
     if (name == Name::index && !pattern.repeats) return {Kind::index};
     if (pattern.is_paired() && !has_weights_) return {Kind::unit, Sign::pairs, pattern};
-    if (!pattern.repeats) return {Kind::text};
+    if (pattern.is_nearly_distinct()) return {Kind::text};
     if (name == Name::unit && pattern.labels > 2) return of_named_units(pattern);
     if (2 * pattern.labels > pattern.rows && pattern.labels > rows_to_show_codes)
       return {Kind::text};
@@ -186,7 +188,7 @@ class Rules {
                                  [&](const auto& counts) { return counts[side] <= 1; });
     };
     // What is a row index in one file is one in the other, even if it repeats there.
-    if (!pattern.repeats ||
+    if (pattern.is_nearly_distinct() ||
         (!is_one_table_ && pattern.crossing > 0 && (has_no_repeat(0) || has_no_repeat(1))))
       return {Kind::index};
     // Zero is the commonest number of children or of stays in hospital, and never the commonest
@@ -291,8 +293,12 @@ ShownDesign decide_kinds(std::span<const Source> sources, const Selection& selec
     if (finding.sign == Sign::none || variable.columns[0] == nullptr ||
         variable.columns[1] == nullptr)
       continue;
-    // Of several clusterings, the coarsest is the safest.
-    const auto claim = [](const Finding& own) { return std::pair(own.sign, -own.pattern.labels); };
+    // Of several clusterings the coarsest is the safest, and of doubts the finest is the likeliest
+    // unit.
+    const auto claim = [](const Finding& own) {
+      return std::pair(own.sign,
+                       own.sign == Sign::clusters ? -own.pattern.labels : own.pattern.labels);
+    };
     if (!best || claim(finding) > claim(findings[*best])) best = j;
   }
   return best ? design_of(variables[*best], findings[*best]) : ShownDesign();

@@ -47,7 +47,6 @@ class Selector {
   void run() {
     const ShownDesign shown = decide_kinds(sources_, selection_, variables_);
     choose_variables();
-    drop_weightless_rows();
     std::vector<Coordinate> coordinates;
     for (const Variable* variable : placed_)
       encode(*variable, sources_, limits::dimension, coordinates);
@@ -153,25 +152,8 @@ class Selector {
             sources_[0].table->name, left_out.empty() ? "" : "; ignored: ", listed(left_out));
   }
 
-  // These rows count for nothing, not even for their missing values.
-  void drop_weightless_rows() {
-    const std::array both{sources_[0].weights, sources_.back().weights};
-    for (Source& source : sources_) {
-      const auto is_missing = [&](const Column* weights, Index row) {
-        return std::isnan(source.table->number(*weights, row));
-      };
-      if (source.weights == nullptr) continue;
-      const auto dropped = std::erase_if(source.rows, [&](Index row) {
-        return one_support_ ? is_missing(both[0], row) || is_missing(both[1], row)
-                            : is_missing(source.weights, row);
-      });
-      if (dropped > 0)
-        data_.notes.push_back(
-            fmt::format("{}: rows with no weight left out: {}", printable(source.name), dropped));
-    }
-  }
-
-  // The groups without their points, and without the rows that miss one of those variables.
+  // The groups without their points, and without the rows that miss a weight or one of those
+  // variables.
   [[nodiscard]] std::vector<Group> groups_with(std::span<const Variable* const> needed) const {
     std::vector<Group> groups;
     for (std::size_t s = 0; s < sources_.size(); ++s) {
@@ -179,6 +161,12 @@ class Selector {
       std::vector<char> is_incomplete(kept.rows.size());
       for (const Variable* variable : needed) {
         for (const Index i : gaps_in(*variable, s)) is_incomplete[i] = 1;
+      }
+      for (const Source& weighed :
+           one_support_ ? std::span(sources_) : std::span(sources_).subspan(s, 1)) {
+        for (std::size_t i = 0; weighed.weights != nullptr && i < kept.rows.size(); ++i) {
+          if (std::isnan(kept.table->number(*weighed.weights, kept.rows[i]))) is_incomplete[i] = 1;
+        }
       }
       Group& group = groups.emplace_back(Group{one_support_ ? kept.weights->name : kept.name});
       group.dropped = std::ranges::count(is_incomplete, 1);
@@ -213,7 +201,8 @@ class Selector {
       if (rows > 0 && items.size() < most_named)
         items.push_back(fmt::format("{} ({})", printable(name), rows));
     }
-    data_.notes.push_back("missing values cost the distance the most rows in " + listed(items));
+    if (!items.empty())
+      data_.notes.push_back("missing values cost the distance the most rows in " + listed(items));
   }
 
   [[nodiscard]] Index row_of(std::size_t s, const Group& group, Index i) const {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/require.hpp"
+#include "core/sort.hpp"
 #include "core/text.hpp"
 #include "data/column_builder.hpp"
 
@@ -28,7 +29,7 @@ void Table::add_labels(std::string column, std::span<const double> indices,
       *storage.emplace_back(std::make_shared<Matrix>(Matrix::Zero(std::ssize(indices), 1)));
   add_numbers(std::move(column), {numbers.data(), indices.size()});
   std::vector<ColumnBuilder> builder;
-  builder.emplace_back(name, columns.back().name, numbers.data(), true);
+  builder.emplace_back(name, columns.back().name, column_of(numbers, 0), true);
   for (Index i = 0; i < rows(); ++i) {
     builder[0].add(
         indices[i] < 0 ? "" : std::string_view(labels.at(static_cast<std::size_t>(indices[i]))),

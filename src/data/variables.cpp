@@ -13,7 +13,7 @@
 namespace pwinfer {
 namespace {
 
-// Letter case is matched between two tables for categories, not for names and other codes.
+// Letter case is ignored in categories, and not in long lists of names or codes.
 constexpr std::size_t most_folded_words = 1000;
 
 std::vector<const Column*> free_columns(std::span<const Source> sources, const Table& table,
@@ -100,22 +100,28 @@ void name_distinctly(std::vector<Variable>& variables, int side) {
   }
 }
 
-// The place of each of the second's spellings among the first's, and after them for new ones.
-Order places_among(const Column& first, const Column& second) {
+// Numbers both tables' spellings alike. Letter case is ignored, unless it tells short codes apart,
+// as in AA, Aa and aa.
+std::array<Order, 2> number_spellings(const Variable& variable) {
+  bool ignores_case = true;
+  for (const Column* column : variable.columns) {
+    std::set<std::string> codes;
+    ignores_case =
+        ignores_case &&
+        (column == nullptr || (column->spellings.size() <= most_folded_words &&
+                               std::ranges::all_of(column->spellings, [&](const std::string& word) {
+                                 return word.size() > 2 || codes.insert(folded(word)).second;
+                               })));
+  }
+  std::array<Order, 2> numbers;
+  if (!ignores_case && variable.columns[0] == variable.columns[1]) return numbers;
   Dictionary known;
-  for (const std::string& word : first.spellings) known.number_of(word);
-  Order places;
-  for (const std::string& word : second.spellings) places.push_back(known.number_of(word));
-  if (known.texts.size() > most_folded_words) return places;
-  std::map<std::string, std::uint32_t> unmatched;
-  for (std::uint32_t k = 0; k < first.spellings.size(); ++k) {
-    if (std::ranges::count(places, k) == 0) unmatched.emplace(folded(first.spellings[k]), k);
+  for (const int side : {0, 1}) {
+    if (variable.columns[side] == nullptr) continue;
+    for (const std::string& word : variable.columns[side]->spellings)
+      numbers[side].push_back(ignores_case ? known.number_of(folded(word)) : known.number_of(word));
   }
-  for (std::uint32_t& place : places) {
-    const auto twin = unmatched.find(folded(known.texts[place]));
-    if (place >= first.spellings.size() && twin != unmatched.end()) place = twin->second;
-  }
-  return places;
+  return numbers;
 }
 
 }  // namespace
@@ -161,28 +167,31 @@ std::vector<Variable> match_columns(std::span<const Source> sources, const Selec
 
 Levels::Levels(const Variable& variable, std::span<const Source> sources, Index most_rows)
     : codes(sources.size()) {
-  const auto [first, second] = variable.columns;
-  const Order places = first != nullptr && second != nullptr && first != second
-                           ? places_among(*first, *second)
-                           : Order();
+  const std::array<Order, 2> spellings = number_spellings(variable);
   std::vector<std::int32_t> of_words;
   std::vector<std::int32_t> of_numbers;
+  if (variable.columns[0] != nullptr) {
+    counts.reserve(variable.columns[0]->spellings.size());
+    examples.reserve(counts.capacity());
+  }
   Dictionary numbers;
   for (std::size_t s = 0; s < sources.size(); ++s) {
     const Column* column = variable.in(sources, s);
     if (column == nullptr) continue;
+    const Order& places = spellings[column == variable.columns[0] ? 0 : 1];
     const auto rows =
         std::span(sources[s].rows).first(std::min(most_rows, std::ssize(sources[s].rows)));
-    codes[s].reserve(rows.size());
+    room_for(codes[s], std::ssize(rows));
+    auto next = codes[s].begin();
     for (const Index row : rows) {
-      std::int32_t& code = codes[s].emplace_back(-1);
-      const double value = column->numbers[row] + 0.0;
+      std::int32_t& code = *next++ = -1;
+      const double value = column->number_count == 0 ? NAN : column->numbers[row] + 0.0;
       const bool is_word = std::isnan(value);
       if (is_word && column->word(row) == nullptr) continue;
       const std::uint32_t key =
           !is_word ? numbers.number_of({reinterpret_cast<const char*>(&value), sizeof value})
-          : column == first || places.empty() ? column->codes[row] - 1
-                                              : places[column->codes[row] - 1];
+          : places.empty() ? column->codes[row] - 1
+                           : places[column->codes[row] - 1];
       std::vector<std::int32_t>& known = is_word ? of_words : of_numbers;
       if (key >= known.size()) known.resize(2 * std::size_t{key} + 1, -1);
       if (known[key] < 0) {

@@ -147,15 +147,16 @@ Series calibration_series(const Study& study, const Cell& cell, const InferenceO
 }
 
 // Tests and intervals are series of their own, so a sweep over both computes each method once.
-// The slope interval needs the permutation test, which then comes free.
+// The slope interval starts at 0 unless its permutation test rejects, so that comes with it.
 std::vector<Series> calibration_plan(const Study& study, const Cell& cell) {
   const InferenceOptions& wanted = cell.inference;
   std::vector<Series> plan;
   const bool is_slope = wanted.interval == IntervalMethod::slope;
-  const bool is_free = is_slope && wanted.test == TestMethod::permutation;
+  const bool is_free =
+      is_slope && (wanted.test == TestMethod::permutation || wanted.test == TestMethod::combined);
   if (wanted.interval != IntervalMethod::none) {
     InferenceOptions options = wanted;
-    options.test = is_slope ? TestMethod::permutation : TestMethod::none;
+    if (!is_free) options.test = is_slope ? TestMethod::permutation : TestMethod::none;
     plan.push_back(calibration_series(study, cell, options, {{"lower", 2}, {"upper", 3}}));
     if (is_free) plan.back().outputs.push_back({"p_value", 1});
   }

@@ -1,6 +1,7 @@
 // Times the library's inner steps, for profiling. Items are replications.
 #include <benchmark/benchmark.h>
 
+#include "core/sampler.hpp"
 #include "projection/projector.hpp"
 #include "pwinfer/laws.hpp"
 #include "resampling/draws.hpp"
@@ -48,7 +49,7 @@ void designs(benchmark::State& state) {
   Vector first = Vector::Zero(2 * n);
   first.head(n).setOnes();
   const Vector second = 1 - first.array();
-  const PairSampler sampler(normalized(first), normalized(second), {n, n}, 1);
+  const DrawSource source = samples_from(normalized(first), normalized(second), {n, n}, 1);
   const Sampler splitter = Sampler::without_replacement(first + second, n);
   const auto permute = [&](Index b, Eigen::Ref<Vector> r, Eigen::Ref<Vector> s) {
     Stream main(Key(1, "splits"), b);
@@ -58,7 +59,7 @@ void designs(benchmark::State& state) {
     s = weights - r;
   };
   const auto resample = [&](Index b, Eigen::Ref<Vector> r, Eigen::Ref<Vector> s) {
-    sampler.resamples(b, 1).draw(0, r, s);
+    source(b, 1).draw(0, r, s);
     r.array() *= weights.array();
     s.array() *= weights.array();
   };

@@ -6,6 +6,7 @@ import sys
 import h5py
 import numpy as np
 import ot
+import pandas as pd
 from front_ends import save
 from problems import Problem
 from timing import pwinfer, report, run_study, seconds
@@ -76,4 +77,22 @@ def files():
     )
 
 
-BENCHMARKS = [study, files]
+def categories():
+    """The ratio is the time for the numeric columns alone over that for the whole table."""
+    random, rows = np.random.default_rng(3), 1_000_000
+    table = pd.DataFrame(random.normal(size=(rows, 10)).round(6)).add_prefix("x")
+    table["g"] = random.integers(2, size=rows)
+    table.to_csv("numbers.csv", index=False)
+    words = np.array(["north", "south", "east", "west", "centre", "abroad"])
+    for j in range(10):
+        table[f"c{j}"] = words[random.integers(2 + j % 5, size=rows)]
+    table["ticket"] = [f"T{number:09d}" for number in random.permutation(rows)]
+    table.to_csv("whole.csv", index=False)
+    whole, numbers = (
+        seconds(lambda name=name: pwinfer("distance", name, "--by", "g", "--n-projections", 1))
+        for name in ("whole.csv", "numbers.csv")
+    )
+    report("a million rows: 10 numbers, 10 categories, an identifier", whole, "numbers", numbers)
+
+
+BENCHMARKS = [study, files, categories]

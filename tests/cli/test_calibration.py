@@ -72,3 +72,18 @@ def test_the_test_is_that_of_compare():
     table("space.csv", points, r=[9, 1] * 5, s=[1, 9] * 5)
     (row,) = calibrate('space = "space.csv"', 'interval = "none"', "p = 2")
     assert row["rejection_rate"] > 0.95
+
+
+def test_a_study_takes_the_distances_own_test_unless_it_names_the_combined_one():
+    study = """kind = "calibration"
+replications = 100
+population = { space = "gaussian", size = 2000, dimension = 20, shift = 0, spread = 1.2 }
+sampling.n = 40
+inference = { resamples = 39, interval = "none"%s }
+"""
+    rows = []
+    for more in ("", ', test = "combined"'):
+        run("run", write("study.toml", study % more), "--force")
+        rows.append(answer("show", "study.h5")["cells"][0])
+    assert [row["test"] for row in rows] == ["permutation", "combined"]
+    assert rows[1]["rejection_rate"] > rows[0]["rejection_rate"] + 0.3

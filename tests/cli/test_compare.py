@@ -83,7 +83,7 @@ def test_penguins():
     assert answer("compare", DATA / "penguins.csv", *options)["p_value"] == 0.001
     report = run("compare", DATA / "penguins.csv", *options, "--scale", "sd").stdout
     assert "Adelie 151 (1 row dropped: missing values), Chinstrap 68" in report
-    assert "island, sex (text); year (--exclude)" in report
+    assert "; categories island, sex\nIgnored    year (--exclude)" in report
     assert "p = 0.001 (combined; none of 999 as large)" in report
 
     pd.read_csv(DATA / "penguins.csv").query("species == 'Adelie'").to_csv("adelie.csv")

@@ -66,7 +66,7 @@ def test_empty_lines_that_may_shift_the_partners_are_refused():
 
 
 def test_another_mix_of_strata_is_no_difference():
-    rows = "a,n,0,90 / a,s,5,10 / b,n,0,10 / b,s,5,90 / b,w,99,3"
+    rows = "a,n,0,90 / a,s,5,10 / b,n,0,10 / b,s,5,90 / b,w,70,3"
     write("t.csv", lines("g,h,v,count / " + rows))
     result = answer("compare", *BY, "--strata", "h", "--weights", "count")
     assert (result["value"], result["p_value"]) == (0, 1)

@@ -156,7 +156,7 @@ def test_compare_says_where_and_by_how_much(options, least, most):
         assert result["loadings"]["x1"] < -0.95
         misses += not result["interval"][0] < least <= most < result["interval"][1]
     assert misses <= 2  # at 5% each, more come twice in a hundred
-    assert "Where?     x1 -" in run("compare", *files).stdout
+    assert "Where?     x1   higher in a.csv" in run("compare", *files).stdout
 
 
 def test_a_regularised_comparison_sees_a_narrow_sample():
@@ -165,7 +165,7 @@ def test_a_regularised_comparison_sees_a_narrow_sample():
         table("a.csv", random.normal(0, 0.05, (30, 2))),
         table("b.csv", random.normal(0, 0.3, (300, 2))),
     )
-    options = "--distance", "prw", "--lambda", 1, "--resamples", 199
+    options = "--distance", "prw", "--lambda", 1, "--resamples", 199, "--test", "permutation"
     report = run("compare", *files, *options).stdout
     assert "p = 0.005 (permutation at lambda = 0" in report
     assert "against itself" in report

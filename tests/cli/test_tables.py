@@ -1,4 +1,4 @@
-"""Tables as people keep them: ordinary files, the kinds of column, and the design that they show."""
+"""Tables as people keep them: ordinary files, kinds of column, and the design that they show."""
 
 import gzip
 import unicodedata

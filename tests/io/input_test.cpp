@@ -65,11 +65,10 @@ TEST(Input, NamesTheLineAndTheCause) {
   for (const auto& bad : std::vector<std::pair<std::string, std::string>>{
            {"x,y\n1,2\n\n3,oops\n5,6\n", "b.csv, line 4: 'oops' in column y"},
            {"x,y\n1,oops\n3,4\n5,6\n", "line 2: 'oops'"},
-           {"x,y\nmm,g\n3,4\n5,6\n", "line 2: 'mm'"},
            {"1.5,oops\n3,4\n5,6\n", "line 1"},
            {"x,y\n1,2\n3,inf\n", "line 3: column y has a value that is infinite"},
            {"x,y\n1,2\n3,1e999\n", "line 3"},
-           {"x,y\n1,2\n3\n5,6\n", "line 3: 1 cells"},
+           {"x,y\n1,2\n3\n5,6\n", "line 3: 1 cell,"},
            {"x,y\n1,2\n3,4,5\n5,6\n", "line 3: 3 cells"},
            {"x,y\n1,2\n\"3,4\n5,6\n", "line 3: a quote"},
            {"x,z\n1,2\n", "column y has numbers in a.csv but is missing in b.csv"},
@@ -85,18 +84,20 @@ TEST(Input, NamesTheLineAndTheCause) {
 }
 
 TEST(Input, SplitsGroupsAndAccountsForEveryRow) {
-  const std::string text = "kind,x,name\nb,1,u\nA,2,v\nc,3,w\na,NA,x\nB,5,y\n,6,z\n";
-  EXPECT_THAT([&] { read({text}, {.by = "kind"}); }, refuses("A (2), b (2), c (1)"));
-  const Input input = read({text}, {.by = "Kind", .groups = {"b", "a"}});
+  const std::string text = "kind,x,name\nBb,1,u\nA,2,v\nc,3,w\nA,NA,x\nBB,5,y\n,6,z\n";
+  EXPECT_THAT([&] { read({text}, {.by = "kind"}); }, refuses("A (2), BB (2), c (1)"));
+  const Input input = read({text}, {.by = "Kind", .groups = {"bb", "a"}});
   EXPECT_EQ(Vector(input.samples.points), vec({1, 5, 2}));
   EXPECT_EQ(input.groups[1].dropped, 1);
   EXPECT_EQ(input.ignored.at(0).column, "name");
+  using testing::HasSubstr;
   EXPECT_THAT(input.notes,
-              testing::ElementsAre(testing::HasSubstr("c (1)"), testing::HasSubstr("no kind")));
+              testing::ElementsAre(HasSubstr("one group: BB (1), Bb (1)"), HasSubstr("c (1)"),
+                                   HasSubstr("no kind"), HasSubstr("most rows in x (1)")));
 }
 
 TEST(Input, MatchesNumericLabelsByValue) {
-  const Input input = read({"g,x\n0.0,1\n1.0,2\n0,3\n"}, {.by = "g", .groups = {"1", "0"}});
+  const Input input = read({"g,x\n0.0,1\n1.0,2\n0.00,3\n"}, {.by = "g", .groups = {"1", "0"}});
   EXPECT_EQ(Vector(input.samples.points), vec({2, 1, 3}));
 }
 

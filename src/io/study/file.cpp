@@ -12,6 +12,13 @@ constexpr std::array distance_keys{"distance.name", "distance.p", "distance.k", 
 constexpr std::array inference_keys{"inference.resamples", "inference.resample_exponent",
                                     "inference.level", "inference.test", "inference.interval"};
 
+// A study compares distances, so its test is their own.
+Request study_defaults() {
+  Request request;
+  request.options.inference.test = TestMethod::permutation;
+  return request;
+}
+
 const Option& option_for(const std::vector<Option>& options, std::string_view key) {
   const std::string_view name =
       key == distance_keys[0] ? "distance" : key.substr(key.find('.') + 1);
@@ -38,8 +45,7 @@ Record known_keys() {
               {"population.decay_s", real},
               {"population.tolerance", real},
               {"population.separation", real}};
-  Request defaults;
-  defaults.options.inference.test = TestMethod::permutation;  // a study compares distances
+  Request defaults = study_defaults();
   const std::vector<Option> options = options_of(defaults);
   for (const char* key : distance_keys) keys.emplace_back(key, option_for(options, key).value);
   keys.insert(keys.end(), {{"distance.projections", text},
@@ -155,7 +161,7 @@ class StudyReader {
     return cell;
   }
 
-  Request request_;
+  Request request_ = study_defaults();
   const std::vector<Option> options_ = options_of(request_);
   StudyKeys keys_;
   PopulationReader populations_{keys_};

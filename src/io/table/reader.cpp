@@ -5,6 +5,7 @@
 
 #include "core/memory.hpp"
 #include "core/require.hpp"
+#include "core/sort.hpp"
 #include "core/text.hpp"
 #include "data/column_builder.hpp"
 #include "io/table/layout.hpp"
@@ -63,6 +64,7 @@ void read_rows(const TextFile& file, const Layout& layout, Decimal decimal, Tabl
       cells = cells.first(1);
     }
     table.lines.push_back(reader.line());
+    for (std::size_t j = 0; j < std::min(width, cells.size()); ++j) builders[j].expect(cells[j]);
     for (std::size_t j = 0; j < width; ++j)
       builders[j].add(j < cells.size() ? cells[j] : "", decimal, reader.line());
   }
@@ -90,7 +92,7 @@ Table parse_table(const TextFile& file, const TableFormat& format, const std::st
   std::vector<ColumnBuilder> builders;
   builders.reserve(width);
   for (Index j = 0; j < width; ++j) {
-    builders.emplace_back(file.name, layout.names[j], storage.col(j).data(),
+    builders.emplace_back(file.name, layout.names[j], column_of(storage, j),
                           !by.empty() && folded(layout.names[j]) == folded(by));
   }
 

@@ -1,16 +1,16 @@
 #include "io/table/records.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "core/require.hpp"
 
 namespace pwinfer {
 namespace {
 
-std::string_view trimmed(std::string_view cell) {
+std::string_view without_blanks(std::string_view cell) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
-  const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
-  if (!cell.empty() && is_visible(cell.front()) && is_visible(cell.back())) return cell;
   const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
   for (std::size_t before = cell.size() + 1; cell.size() < before && !cell.empty();) {
     before = cell.size();
@@ -20,6 +20,13 @@ std::string_view trimmed(std::string_view cell) {
     if (cell.ends_with(no_break_space)) cell.remove_suffix(2);
   }
   return cell;
+}
+
+inline std::string_view trimmed(std::string_view cell) {
+  const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
+  return !cell.empty() && is_visible(cell.front()) && is_visible(cell.back())
+             ? cell
+             : without_blanks(cell);
 }
 
 }  // namespace
@@ -39,9 +46,20 @@ std::string_view RecordReader::take_line() {
   return line;
 }
 
-std::size_t RecordReader::cell_end(std::string_view line) const {
-  return std::min(separator_ == ' ' ? line.find_first_of(" \t") : line.find(separator_),
-                  line.size());
+// Cells are short, and a call of memchr would take longer than looking at eight bytes at once.
+inline std::size_t RecordReader::cell_end(std::string_view line) const {
+  if (separator_ == ' ') return std::min(line.find_first_of(" \t"), line.size());
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::size_t end = 0;
+  for (std::uint64_t bytes = 0;
+       std::endian::native == std::endian::little && end + 8 <= line.size(); end += 8) {
+    std::memcpy(&bytes, &line[end], 8);
+    bytes ^= ones * separator_;
+    if (const std::uint64_t zeros = (bytes - ones) & ~bytes & ones << 7U)
+      return end + std::countr_zero(zeros) / 8;
+  }
+  while (end < line.size() && line[end] != separator_) ++end;
+  return end;
 }
 
 // Takes a cell as RFC 4180 quotes it, from its opening quote. It may run over several lines.

@@ -24,7 +24,7 @@ def is_series(value: object) -> bool:
     import narwhals  # late, to keep `import pwinfer` quick
 
     return isinstance(
-        narwhals.from_native(value, series_only=True, pass_through=True),  # type: ignore[call-overload]
+        narwhals.from_native(value, series_only=True, pass_through=True),
         narwhals.Series,
     )
 
@@ -48,7 +48,7 @@ def column_of(name: str, native: Any) -> Column:
         values = np.full(len(series), np.nan)
         if not is_missing.all():
             known = series.drop_nulls() if is_missing.any() else series
-            if kind == narwhals.Datetime and kind.time_zone:  # type: ignore[attr-defined]
+            if kind == narwhals.Datetime and kind.time_zone:
                 known = known.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
             values[~is_missing] = numbers(known.to_numpy(), name, 1)
         is_time = kind in (narwhals.Datetime, narwhals.Date)
