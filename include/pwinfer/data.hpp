@@ -81,6 +81,7 @@ struct Selection {
   std::vector<std::string> categorical;
   /// For a comparison: the design as far as it is known. Its columns are kept as labels.
   std::optional<DesignOptions> design;
+  bool is_for_combined_test = false;  ///< which also takes categories and missing values
 };
 
 /// Two tables of observations, one with a group column, or one with two weight columns.

@@ -22,7 +22,7 @@ std::string ColumnBuilder::checked(std::string_view text, Index line) const {
 inline void ColumnBuilder::note(const ParsedCell& cell, std::string_view text, Index line) {
   Sighting& first = sightings_[static_cast<int>(cell.notation)];
   if (first.line == 0) first = {line, printable(text)};
-  if (!cell.is_number() || cell.value == 0 || cell.sign == sign_) return;
+  if (cell.sign == sign_ || !cell.is_number() || cell.value == 0) return;
   if (!sign_) {
     sign_ = cell.sign;
   } else if (column_.doubt.empty()) {

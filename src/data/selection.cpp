@@ -59,7 +59,7 @@ class Selector {
     if (!selection_.design || sources_.size() != 2) return;
     choose_design(shown);
     keep_labels(data_);
-    add_tested(coordinates);
+    if (selection_.is_for_combined_test) add_tested(coordinates);
   }
 
  private:
@@ -84,8 +84,8 @@ class Selector {
     const std::array tables{sources_[0].table, sources_.back().table};
     for (const int side : {0, 1}) {
       const Column* column = variable.columns[side];
-      const bool is_empty =
-          column != nullptr && column->number_count + column->word_count == 0 && !selection_.design;
+      const bool is_empty = column != nullptr && column->number_count + column->word_count == 0 &&
+                            !selection_.is_for_combined_test;
       if (column == nullptr || is_empty || (column->is_text() && !variable.is_named)) {
         // A repeated name is the better message.
         static_cast<void>(tables[1 - side]->find(variable.columns[1 - side]->name));
@@ -108,7 +108,7 @@ class Selector {
 
   // A comparison can still test where a column is missing, if one group has no value in it.
   [[nodiscard]] bool is_void_in_a_group(const Variable& variable) const {
-    for (std::size_t s = 0; selection_.design && s < sources_.size(); ++s) {
+    for (std::size_t s = 0; selection_.is_for_combined_test && s < sources_.size(); ++s) {
       const Column& column = *variable.in(sources_, s);
       if (std::ranges::all_of(sources_[s].rows, [&](Index row) { return column.is_missing(row); }))
         return true;
@@ -133,7 +133,7 @@ class Selector {
       const bool is_placed =
           is_used && (variable.is_named || is_measured(variable) || !has_measurement);
       if (is_placed && !is_void_in_a_group(variable)) placed_.push_back(&variable);
-      if (is_used && (is_placed || selection_.design)) {
+      if (is_used && (is_placed || selection_.is_for_combined_test)) {
         tested_.push_back(&variable);
         data_.kinds.emplace_back(name, variable.kind);
       } else if (std::ranges::count(data_.ignored, name, &DataSet::Ignored::column) == 0) {
@@ -232,7 +232,7 @@ class Selector {
     data_.shown_design = shown.options;
     data_.design_reason = shown.reason;
     data_.design_doubt = shown.doubt;
-    if (shown.options || !given.strata.empty()) return;
+    if (shown.options || !shown.doubt.empty() || !given.strata.empty()) return;
     for (const Variable& variable : variables_) {
       if (variable.kind != Kind::time || variable.is_named || variable.columns[1] == nullptr ||
           !is_serial(variable))

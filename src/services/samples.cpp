@@ -63,6 +63,8 @@ DataSet read(Request& request, Scope command, const Ranks& ranks) {
 DataSet select(std::vector<Table> tables, const Request& request, Scope command) {
   Selection selection = request.input.selection();
   if (command == in_compare) selection.design = request.options.design;
+  selection.is_for_combined_test =
+      command == in_compare && request.options.inference.test == TestMethod::combined;
   // Masses have no rows that could depend on one another.
   if (selection.design && request.options.preparation.sizes) selection.design->independent = true;
   return select_data(std::move(tables), selection);

@@ -13,6 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(data + 1, data + size);
   Selection selection = options.selection();
   if (data[0] / 36 % 2 == 1) selection.design.emplace();
+  selection.is_for_combined_test = selection.design.has_value();
   Input input;
   try {
     std::vector tables{parse_table({"a", text}, options.format, options.by)};
