@@ -16,6 +16,15 @@ using List = std::vector<Item>;
 
 /// Named items, in order.
 struct Description {
+  // These can be defined only once a field is.
+  Description();
+  Description(std::initializer_list<Field> given);
+  Description(const Description& other);
+  Description(Description&& other) noexcept;
+  Description& operator=(const Description& other);
+  Description& operator=(Description&& other) noexcept;
+  ~Description();
+
   std::vector<Field> fields;
 
   Field& add(std::string name, Item item);
@@ -66,6 +75,14 @@ struct Field {
     return *this;
   }
 };
+
+inline Description::Description() = default;
+inline Description::Description(std::initializer_list<Field> given) : fields(given) {}
+inline Description::Description(const Description& other) = default;
+inline Description::Description(Description&& other) noexcept = default;
+inline Description& Description::operator=(const Description& other) = default;
+inline Description& Description::operator=(Description&& other) noexcept = default;
+inline Description::~Description() = default;
 
 inline Field& Description::add(std::string name, Item item) {
   return fields.emplace_back(Field{std::move(name), std::move(item)});

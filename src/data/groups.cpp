@@ -58,6 +58,11 @@ std::string with_sizes(const std::vector<Spelled>& groups) {
   return listed(items);
 }
 
+std::span<Spelled> those_like(const Label& likeness, std::vector<Spelled>& groups) {
+  return {std::ranges::lower_bound(groups, likeness, {}, &Spelled::likeness),
+          std::ranges::upper_bound(groups, likeness, {}, &Spelled::likeness)};
+}
+
 // Takes the rows of those spellings.
 Source merged(std::span<Spelled> alike, std::vector<std::string>& notes) {
   if (alike.size() > 1)
@@ -115,10 +120,8 @@ std::vector<Source> split_groups(const Table& table, const Column& by,
   for (const std::string& name : wanted) {
     const auto exact = std::ranges::find(groups, composed(name),
                                          [](const Spelled& group) { return group.source.name; });
-    const std::span<Spelled> alike = exact != groups.end()
-                                         ? std::span(exact, 1)
-                                         : std::span<Spelled>(std::ranges::equal_range(
-                                               groups, likeness_of(name), {}, &Spelled::likeness));
+    const std::span<Spelled> alike =
+        exact != groups.end() ? std::span(exact, 1) : those_like(likeness_of(name), groups);
     require(!alike.empty(), "{}: column {} has no group '{}'; its groups are {}", table.name,
             printable(by.name), printable(name), all);
     sources.push_back(merged(alike, notes));

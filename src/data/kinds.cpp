@@ -1,12 +1,11 @@
 #include "data/kinds.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <sstream>
 
 #include "core/loops.hpp"
+#include "core/require.hpp"
 #include "core/text.hpp"
 
 namespace pwinfer {
@@ -220,8 +219,8 @@ class Rules {
     for (Index k = 0; k < levels.size(); ++k)
       values.emplace_back(column.numbers[levels.examples[k].second], levels.counts[k][0] > 0);
     std::ranges::sort(values);
-    if (std::ranges::unique(values, {}, &std::pair<double, bool>::second).begin() - values.begin() >
-        2)
+    const auto in_one_group = [](const auto& a, const auto& b) { return a.second == b.second; };
+    if (std::unique(values.begin(), values.end(), in_one_group) - values.begin() > 2)
       return {Kind::unit, Sign::clusters, pattern, true};
     // Nor would its rows stand together, unless the table were sorted by it.
     Index runs = 0;
@@ -234,6 +233,38 @@ class Rules {
   bool is_one_table_;
   bool has_weights_;
 };
+
+// In a table of counts, no two rows of a group agree in all the other columns.
+void refuse_unnamed_counts(std::span<const Source> sources,
+                           const std::vector<Variable>& variables) {
+  static const std::set<std::string> names{"count", "counts", "freq", "frequency", "n"};
+  const auto is_used = [](const Variable& own) {
+    return own.left_out.empty() && own.columns[0] != nullptr && own.columns[1] != nullptr &&
+           (own.kind == Kind::category || own.kind == Kind::text || own.kind == Kind::unit ||
+            (own.kind == Kind::measurement && is_whole(*own.columns[0])));
+  };
+  const auto counts = std::ranges::find_if(variables, [&](const Variable& own) {
+    return names.contains(folded(own.name)) && own.kind == Kind::measurement && !own.is_named &&
+           is_used(own);
+  });
+  if (counts == variables.end()) return;
+  std::vector<std::vector<std::int32_t>> cells(sources[0].rows.size());
+  for (const Variable& variable : variables) {
+    if (&variable == &*counts || !is_used(variable)) continue;
+    // Rows with names or codes of their own are individuals, unless the names are the same cells in
+    // both groups.
+    const Levels levels(variable, sources);
+    if (variable.kind != Kind::category && variable.kind != Kind::measurement &&
+        !Pattern(levels).is_paired())
+      return;
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i].push_back(levels.codes[0][i]);
+  }
+  std::ranges::sort(cells);
+  require(cells.size() < 2 || std::ranges::adjacent_find(cells) != cells.end(),
+          "column {0} may count how often each row occurs; give --weights {0} if so, or else name "
+          "it in --columns",
+          printable(counts->name));
+}
 
 ShownDesign design_of(const Variable& variable, const Finding& finding) {
   const std::string name = printable(variable.name);
@@ -301,6 +332,7 @@ ShownDesign decide_kinds(std::span<const Source> sources, const Selection& selec
     };
     if (!best || claim(finding) > claim(findings[*best])) best = j;
   }
+  if (selection.weights.empty()) refuse_unnamed_counts(sources, variables);
   return best ? design_of(variables[*best], findings[*best]) : ShownDesign();
 }
 

@@ -12,8 +12,8 @@ constexpr double plain_difference = 2.58;
 double rank_difference(const std::vector<double>& first, const std::vector<double>& second) {
   double lead = 0;
   for (const double size : first) {
-    const auto ties = std::ranges::equal_range(second, size);
-    lead += static_cast<double>((ties.begin() - second.begin()) - (second.end() - ties.end()));
+    const auto [below, above] = std::equal_range(second.begin(), second.end(), size);
+    lead += static_cast<double>((below - second.begin()) - (second.end() - above));
   }
   const auto n = static_cast<double>(first.size());
   const auto m = static_cast<double>(second.size());
@@ -65,8 +65,10 @@ std::optional<std::vector<Row>> thinned(const std::vector<Row>& rows) {
   const UnitCounts kept = exchangeable_counts(all);
   if (kept == all) return {};
   std::vector<Row> fewer = rows;
-  const auto larger = std::ranges::partition(
-      fewer, [&](const Row& row) { return kept[row.unit][row.group] == all[row.unit][row.group]; });
+  const auto is_whole = [&](const Row& row) {
+    return kept[row.unit][row.group] == all[row.unit][row.group];
+  };
+  const std::span<Row> larger(std::partition(fewer.begin(), fewer.end(), is_whole), fewer.end());
   std::ranges::sort(larger, {}, [](const Row& row) {
     return std::tuple(row.unit, row.point, row.weight, row.count);
   });

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <thread>
+#include <utility>
 
 #include "core/memory.hpp"
 #include "core/require.hpp"
@@ -46,7 +47,7 @@ void Agenda::run(const Execution& execution) {
     for (Index turn = 0; turn < turns; ++turn) take_turn(turn);
   });
   for (auto& [blocks, compute, rows] : entries_) {
-    const Matrix all = ranks.gather(std::move(rows));
+    const Matrix all = ranks.gather(std::exchange(rows, {}));
     rows.resize(blocks.replications, blocks.outputs);
     for (Index block = 0; block < blocks.count(); ++block) {
       rows.middleRows(block * size, blocks.rows_of(block)) =

@@ -89,9 +89,9 @@ py::list cells_of(const std::filesystem::path& path) {
   return cells;
 }
 
-void translate(std::exception_ptr error) {  // NOLINT(performance-unnecessary-value-param)
+void translate(std::exception_ptr error) {
   try {
-    std::rethrow_exception(error);
+    std::rethrow_exception(std::move(error));
   } catch (const InputError& refusal) {
     PyErr_SetString(PyExc_ValueError, in_python_spelling(refusal.what()).c_str());
   }

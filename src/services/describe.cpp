@@ -43,10 +43,10 @@ void add_design(Description& out, const DesignSummary& design, const std::string
   fields.add("survey_weights", design.has_survey_weights);
   if (design.kind == DesignKind::series) fields.add("block_length", design.block_length);
   if (design.strata > 0) {
-    fields.add("strata", Description{{{"column", design.strata_column},
-                                      {"used", design.strata},
-                                      {"dropped", design.dropped_strata},
-                                      {"dropped_rows", design.dropped_rows}}});
+    fields.add("strata", Description{{"column", design.strata_column},
+                                     {"used", design.strata},
+                                     {"dropped", design.dropped_strata},
+                                     {"dropped_rows", design.dropped_rows}});
   }
   out.add("design", std::move(fields));
   out.add("design_kind", name_of(design.kind)).unlisted().stored(parameter, "design");

@@ -219,7 +219,8 @@ TEST(Line, SortingAndPlansEqualTheLinearProgramme) {
       side[0] = 1;
       if (problem.total % 3 == 0) side = side.cwiseMin(1);
     }
-    const auto& [r, s] = counts;
+    const Vector& r = counts[0];
+    const Vector& s = counts[1];
     const double expected =
         lp_cost(r * s.sum(), s * r.sum(), line_costs(problem.points, problem.p)) /
         (r.sum() * s.sum() * std::pow(Problem::span, problem.p));

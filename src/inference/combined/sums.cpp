@@ -142,8 +142,7 @@ float round_to_bytes(const Vector& values, const Vector& offsets, std::uint16_t*
   return static_cast<float>(step);
 }
 
-void add_likelihoods(const Eigen::Ref<const Eigen::ArrayXf>& squares,
-                     Eigen::Ref<Eigen::ArrayXf> totals) {
+void add_likelihoods(const Eigen::Ref<const Eigen::ArrayXf>& squares, float* totals) {
   const auto most = hn::Set(floats, 70);  // so that a million terms stay finite
   for (Index i = 0; i < squares.size(); i += float_lanes) {
     const auto exponent = hn::Mul(hn::LoadU(floats, squares.data() + i), hn::Set(floats, 0.5F));
@@ -243,8 +242,7 @@ void Contrasts::sum(std::span<const ScoredLine> lines, Lanes& out) const {
   }
 }
 
-void add_likelihoods(const Eigen::Ref<const Eigen::ArrayXf>& squares,
-                     Eigen::Ref<Eigen::ArrayXf> totals) {
+void add_likelihoods(const Eigen::Ref<const Eigen::ArrayXf>& squares, float* totals) {
   HWY_DYNAMIC_DISPATCH(add_likelihoods)(squares, totals);
 }
 

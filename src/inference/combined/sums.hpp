@@ -54,7 +54,6 @@ class Contrasts {
 };
 
 /// Adds exp(square / 2), the likelihood ratio of a sum whose square that is.
-void add_likelihoods(const Eigen::Ref<const Eigen::ArrayXf>& squares,
-                     Eigen::Ref<Eigen::ArrayXf> totals);
+void add_likelihoods(const Eigen::Ref<const Eigen::ArrayXf>& squares, float* totals);
 
 }  // namespace pwinfer

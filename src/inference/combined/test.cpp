@@ -115,7 +115,7 @@ class Slab {
         if ((taken >> (k % scores) & 1U) == 0) continue;
         const auto share = static_cast<float>(
             batch.family == Family::columns ? families.shares[batch.first + k / scores] : 1);
-        member.is_peak ? add_likelihoods(squares.col(k), total)
+        member.is_peak ? add_likelihoods(squares.col(k), total.data())
                        : void(total += share * squares.col(k));
       }
     }
