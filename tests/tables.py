@@ -58,7 +58,10 @@ DOUBTS = {
     "nines": (CODED, "-999 in column v may be a code for a missing value"),
     "a repeated negative": ("g,v / a,1.5 / a,-200 / a,-200 / b,2 / b,3", "-200 in column v"),
     "two currencies": ("g,v / a,$1 / a,$2 / b,€2 / b,$3", "'€2' in column v has another currency"),
-    "counts": ("g,c,Freq / a,x,10 / a,y,25 / b,x,7 / b,y,3", "column Freq may count how often each row"),
+    "counts": (
+        "g,c,Freq / a,x,10 / a,y,25 / b,x,7 / b,y,3",
+        "column Freq may count how often each row",
+    ),
     "thousands": ('g,v / a,"1,250" / a,900 / b,2 / b,3', "the decimal mark of '1,250'"),
 }
 

@@ -36,6 +36,27 @@ std::string method_text(const Description& result) {
                      result["standard_error"].as<double>());
 }
 
+// One sentence that a paper could quote.
+std::string methods_text(const Description& result) {
+  const auto& test = result["test"].as<std::string>();
+  Parts parts;
+  if (result["p_value"]) {
+    const Index draws = result["null"].as<Vector>().size();
+    parts.push_back(test == "combined"
+                        ? fmt::format("combined permutation test on projections ({}), with "
+                                      "step-down p-values for the columns",
+                                      counted(draws, "draw"))
+                        : fmt::format("{} test ({})", test, counted(draws, "draw")));
+  }
+  parts.push_back(fmt::format("{} W{} distance ({})", result["distance"].as<std::string>(),
+                              result["p"].as<double>(), method_text(result)));
+  if (result["interval"])
+    parts.back() +=
+        fmt::format(", with the {} interval from {}", result["interval_method"].as<std::string>(),
+                    counted(result["resamples"].as<Index>(), "resample"));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
 // The columns in the order of their parts in a frame: the first `count`, or all.
 std::string loadings_text(const Description& result, const Matrix& frame, std::size_t count = 0) {
   const Vector loadings = frame.cols() == 1 ? Vector(frame) : frame.rowwise().norm();
@@ -219,7 +240,7 @@ std::string to_text(const Description& result) {
          (result["test"]
               ? test_lines(result) + floor_line(result) + size_lines(result) + where_lines(result)
               : distance_lines(result)) +
-         line("Method", method_text(result));
+         line("Method", result["test"] ? methods_text(result) : method_text(result));
 }
 
 }  // namespace pwinfer

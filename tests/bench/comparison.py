@@ -16,6 +16,7 @@ TIMED_CALLS = 20
 
 def against_pot(case, x, y, files, *options):
     directions = 128
+    options = *options, "--test", "permutation"
     words = "compare", *files, *options, "--scale", "sd", "--n-projections", directions, "--json"
     directions = json.loads(pwinfer(*words))["n_projections"]
     random = np.random.default_rng(1)

@@ -13,7 +13,10 @@ from timing import PROGRAM, duration
 # Each command's options, and its usual rows a side, coordinates, frames and resamples.
 USUAL = [
     ("distance", {"rows": 20_000, "d": 10, "--n-projections": 500}),
-    ("compare", {"rows": 1000, "d": 10, "--n-projections": 100, "--resamples": 999}),
+    (
+        "compare --test permutation",
+        {"rows": 1000, "d": 10, "--n-projections": 100, "--resamples": 999},
+    ),
     ("distance --distance max-sliced", {"rows": 20_000, "d": 10}),
     ("distance --distance iprw -k 2", {"rows": 200, "d": 10, "--n-projections": 40}),
     ("distance --distance wasserstein", {"rows": 600, "d": 10}),
@@ -66,7 +69,7 @@ def million():
     for command in (
         "distance --threads 1",
         "distance --threads 2",
-        "compare --threads 2 --resamples 320",
+        "compare --test permutation --threads 2 --resamples 320",
     ):
         elapsed, megabytes = cost([*command.split(), "a.csv", "b.csv"], 1)
         print(f"| `{command}` | {duration(elapsed)} | {megabytes:.0f} MB |", flush=True)

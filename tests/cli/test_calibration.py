@@ -67,10 +67,10 @@ def test_the_truth_does_not_follow_the_frames_of_the_test():
 
 
 def test_the_test_is_that_of_compare():
-    """Only the standardised test of `compare` sees the second column."""
+    """Only the combined test of `compare` sees the second column."""
     points = [(1000 * x, y) for x in range(5) for y in (0, 1)]
     table("space.csv", points, r=[9, 1] * 5, s=[1, 9] * 5)
-    (row,) = calibrate('space = "space.csv"', 'interval = "none"', "p = 2")
+    (row,) = calibrate('space = "space.csv"', 'interval = "none", test = "combined"', "p = 2")
     assert row["rejection_rate"] > 0.95
 
 
@@ -84,6 +84,6 @@ inference = { resamples = 39, interval = "none"%s }
     rows = []
     for more in ("", ', test = "combined"'):
         run("run", write("study.toml", study % more), "--force")
-        rows.append(answer("show", "study.h5")["cells"][0])
+        rows.append(answer("show", "study.h5")["summary"][0])
     assert [row["test"] for row in rows] == ["permutation", "combined"]
     assert rows[1]["rejection_rate"] > rows[0]["rejection_rate"] + 0.3

@@ -84,6 +84,7 @@ def test_penguins():
     report = run("compare", DATA / "penguins.csv", *options, "--scale", "sd").stdout
     assert "Adelie 151 (1 row dropped: missing values), Chinstrap 68" in report
     assert "; categories island, sex\nIgnored    year (--exclude)" in report
+    assert "(999 draws), with step-down p-values for the columns; sliced W2 distance (" in report
     assert "p = 0.001 (combined; none of 999 as large)" in report
 
     pd.read_csv(DATA / "penguins.csv").query("species == 'Adelie'").to_csv("adelie.csv")

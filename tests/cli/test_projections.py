@@ -165,8 +165,8 @@ def test_a_regularised_comparison_sees_a_narrow_sample():
         table("a.csv", random.normal(0, 0.05, (30, 2))),
         table("b.csv", random.normal(0, 0.3, (300, 2))),
     )
-    options = "--distance", "prw", "--lambda", 1, "--resamples", 199, "--test", "permutation"
-    report = run("compare", *files, *options).stdout
+    options = "--distance", "prw", "--lambda", 1, "--resamples", 199
+    report = run("compare", *files, *options, "--test", "permutation").stdout
     assert "p = 0.005 (permutation at lambda = 0" in report
     assert "against itself" in report
     assert "only for lambda = 0" in refusal("compare", *files, *options, "--test", "bootstrap")

@@ -76,7 +76,7 @@ Cells cut_around_gaps(const Eigen::Ref<const Vector>& values, const Eigen::Ref<c
                       const Vector& counts) {
   const auto is_missing = (gaps.array() > gaps.minCoeff()).eval();
   const Vector known = is_missing.select(0, counts);
-  if (known.sum() == 0) return Cutter(counts).cut(values);
+  if (known.sum() < 2) return Cutter(counts).cut(values);
   Cells cells = Cutter(known).cut(values);
   const Index last = cells.shares.size();
   cells.shares.conservativeResizeLike(Vector::Zero(last + 1));
