@@ -70,7 +70,7 @@ def test_the_test_is_that_of_compare():
     """Only the combined test of `compare` sees the second column."""
     points = [(1000 * x, y) for x in range(5) for y in (0, 1)]
     table("space.csv", points, r=[9, 1] * 5, s=[1, 9] * 5)
-    (row,) = calibrate('space = "space.csv"', 'interval = "none", test = "combined"', "p = 2")
+    (row,) = calibrate('space = "space.csv"', 'interval = "none"\ntest = "combined"', "p = 2")
     assert row["rejection_rate"] > 0.95
 
 

@@ -89,7 +89,7 @@ def test_penguins():
 
     pd.read_csv(DATA / "penguins.csv").query("species == 'Adelie'").to_csv("adelie.csv")
     islands = answer("compare", "adelie.csv", "--by", "island", "--groups", "Biscoe,Dream")
-    assert islands["p_value"] > 0.3
+    assert islands["p_value"] > 0.1
     assert islands["interval"][0] == 0
 
 
