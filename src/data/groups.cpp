@@ -42,6 +42,7 @@ std::vector<Spelled> spellings_in(const Table& table, const Column& by) {
     group.source.rows.push_back(row);
   }
   std::vector<Spelled> groups;
+  groups.reserve(found.size());
   for (auto& entry : found) groups.push_back(std::move(entry.second));
   std::ranges::sort(
       groups, {}, [](const Spelled& group) { return std::tie(group.likeness, group.source.name); });

@@ -333,7 +333,13 @@ ShownDesign decide_kinds(std::span<const Source> sources, const Selection& selec
     if (!best || claim(finding) > claim(findings[*best])) best = j;
   }
   if (selection.weights.empty()) refuse_unnamed_counts(sources, variables);
-  return best ? design_of(variables[*best], findings[*best]) : ShownDesign();
+  if (!best) return {};
+  ShownDesign shown = design_of(variables[*best], findings[*best]);
+  for (std::size_t j = 0; j < variables.size() && !shown.doubt.empty(); ++j) {
+    if (j != *best && findings[j].sign == Sign::doubt)
+      shown.doubt += fmt::format(". Column {} may be a unit too", printable(variables[j].name));
+  }
+  return shown;
 }
 
 }  // namespace pwinfer
