@@ -74,3 +74,8 @@ if(PWINFER_PYTHON_MODULE)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/python/pwinfer/${name} ${package}/${name} SYMBOLIC)
   endforeach()
 endif()
+
+if(PWINFER_FUZZ)
+  # No fuzzer reaches these unrolled kernels, which take Clang many minutes to instrument.
+  set_source_files_properties(transport/line/merge.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
