@@ -90,9 +90,8 @@ struct Comparison {
   std::optional<TestResult> permutations;  ///< when the test or the interval used them
   std::optional<Interval> interval;        ///< widened by the error of the frames and by the bins
   std::optional<double> noise;             ///< the distance that sampling noise alone gives
-  bool lower_end_is_sliced =
-      false;                 ///< whether the interval's lower end comes from a distance on lines
-  std::optional<Blur> blur;  ///< for lambda > 0
+  bool lower_end_is_sliced = false;  ///< whether the sliced distance gave the interval's lower end
+  std::optional<Blur> blur;          ///< for lambda > 0
 
   /// From the combined test: the columns, strongest first, and the member with the most evidence.
   std::vector<ColumnTest> column_tests;

@@ -48,6 +48,9 @@ struct DistanceOptions {
   Matrix projections;         ///< the caller's frames, one in each row, in place of uniform ones
   Vector projection_weights;  ///< their weights; empty for equal ones
   std::uint64_t seed = 1;
+
+  /// An automatic number of frames stops here, whatever its error.
+  Index max_projections = Index{1} << 18;
 };
 
 struct Estimate {
@@ -84,6 +87,9 @@ class Distance {
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] double p() const { return p_; }
 
+  /// What `prepare_distance` made it from; null for any other.
+  [[nodiscard]] const DistanceOptions* options() const { return options_.get(); }
+
   /// How many random frames `values` and `derivatives` average over; 0 if they are exact.
   [[nodiscard]] virtual Index random_frames() const { return 0; }
 
@@ -116,8 +122,8 @@ class Distance {
 
   /// The `derivatives` along the segment from (r, s) to each resample, taken inside it: at its
   /// start in one column, and at its end in the next.
-  [[nodiscard]] virtual Matrix end_derivatives(const Vector& r, const Vector& s,
-                                               const Resamples& resamples) const;
+  [[nodiscard]] Matrix end_derivatives(const Vector& r, const Vector& s,
+                                       const Resamples& resamples) const;
 
   /// W(r, s) with its error. An automatic number of frames is raised until the error is small.
   [[nodiscard]] Estimate estimate(const Vector& r, const Vector& s,
@@ -130,8 +136,12 @@ class Distance {
   [[nodiscard]] virtual Estimate compute_estimate(const Vector& r, const Vector& s,
                                                   const Execution& execution) const = 0;
 
+  friend std::unique_ptr<Distance> prepare_distance(const Matrix& points,
+                                                    const DistanceOptions& options);
+
   Index size_;
   double p_;
+  std::shared_ptr<const DistanceOptions> options_;
 };
 
 /// Throws an InputError unless the options describe a distance in `dimension` dimensions.

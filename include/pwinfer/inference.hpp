@@ -34,11 +34,10 @@ struct Interval {
   Matrix replicates;  ///< a row for each draw
 };
 
-/// The slope interval, which allows for the plug-in distance's bias and for kinks. Its replicates
-/// are the slopes of W at the start and at the end of the segment from the sample to each resample.
-/// Unless lambda > 0, pass the same distance's permutation test: the lower end allows for its
-/// noise, and is 0 when its p-value is above (1 - level) / 2.
-/// Points with no observation count as known support, where mass may have been missed.
+/// The default interval, whose formula is in docs/the-interval.md. Its replicates are the
+/// resamples' distances. Pass the same distance's permutation test, if you have it and lambda = 0,
+/// to save its draws. Points with no observation count as known support, where mass may have been
+/// missed. Unlike `compare`, this resamples every row of large samples.
 Interval slope_interval(const Distance& distance, const Samples& samples,
                         const std::optional<TestResult>& permutations, double level = 0.95,
                         Draws draws = {}, const Execution& execution = {});

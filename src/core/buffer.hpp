@@ -25,4 +25,11 @@ Number* room_for(std::vector<Number, Allocator>& buffer, std::ptrdiff_t size) {
   return buffer.data();
 }
 
+/// Frees a thread's own buffer if it is large, so that memory does not grow with the threads.
+template <class Number, class Allocator>
+void release_if_large(std::vector<Number, Allocator>& buffer) {
+  constexpr std::size_t most_bytes = 4 << 20;
+  if (buffer.capacity() * sizeof(Number) > most_bytes) buffer = std::vector<Number, Allocator>();
+}
+
 }  // namespace pwinfer

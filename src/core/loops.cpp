@@ -90,7 +90,11 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
   SharedLoop loop(count, body);
   const Watch* watch = Watch::current();
 #pragma omp parallel
-  omp_get_thread_num() == 0 ? loop.lead() : loop.follow(watch);
+  {
+    // A short loop always gets the same threads, so that only they keep its buffers.
+    const int thread = omp_get_thread_num();
+    if (thread < count) thread == 0 ? loop.lead() : loop.follow(watch);
+  }
   loop.rethrow();
 }
 

@@ -27,6 +27,7 @@ class PointList {
   }
 
   [[nodiscard]] double range(Index j) const { return ranges_[j]; }
+  [[nodiscard]] bool varies() const { return ranges_.maxCoeff() > 0; }
 
   /// A power of two above the diameter. Scaling by it loses nothing.
   [[nodiscard]] double unit() const;

@@ -38,6 +38,16 @@ struct PowerSum {
   }
 };
 
+/// The length whose p-th power differs from that of `length` as that of `to` does from `from`; or
+/// 0.
+inline double changed_as(double length, double from, double to, double p) {
+  PowerSum power;
+  for (const PowerSum term : {PowerSum{1, length}, {1, to}, {-1, from}}) {
+    if (term.unit > 0) power.add(term, p);
+  }
+  return std::max(power.root(p), 0.0);
+}
+
 inline Vector roots_of(std::span<const PowerSum> sums, double p, double count = 1) {
   Vector roots(sums.size());
   for (Index i = 0; i < roots.size(); ++i) roots[i] = sums[i].root(p, count);

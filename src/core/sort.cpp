@@ -3,7 +3,6 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "core/buffer.hpp"
 #include "core/watch.hpp"
@@ -83,6 +82,15 @@ Vector sorted(Vector values) {
   return values;
 }
 
+TaggedValues::TaggedValues(std::span<double> values)
+    : keys_(reinterpret_cast<Key*>(values.data())), tag_(std::bit_ceil(values.size()) - 1) {
+  heartbeat();
+  Key* const keys = keys_;
+  const std::uint64_t tag = tag_;
+  for (std::size_t i = 0; i < values.size(); ++i) keys[i] = (ordered_bits(values[i]) & ~tag) | i;
+  sorter()(keys, values.size(), hwy::SortAscending());
+}
+
 // The index rides in the key's lowest bits, which sorts twice as fast as pairs do. The rare values
 // that differ only in those bits are put right afterwards.
 Order sort_order(std::span<const double> values, std::span<double> sorted, Order order) {
@@ -110,6 +118,7 @@ Order sort_order(std::span<const double> values, std::span<double> sorted, Order
                      [&](std::uint32_t a, std::uint32_t b) { return values[a] < values[b]; });
     for (std::size_t j = first; j < last; ++j) sorted[j] = values[order[j]];
   }
+  release_if_large(buffer);
   return order;
 }
 

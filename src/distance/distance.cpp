@@ -109,11 +109,14 @@ void validate(const DistanceOptions& options, Index dimension) {
   require(options.n_projections >= 0 && options.n_projections <= limits::projections,
           "n_projections must be from 1 to {}, or 0 for automatic, not {}", limits::projections,
           options.n_projections);
+  require(options.max_projections >= 1, "max_projections must be at least 1");
   if (options.projections.size() > 0) validate_projections(options, dimension);
 }
 
 std::unique_ptr<Distance> prepare_distance(const Matrix& points, const DistanceOptions& options) {
-  return prepare(points, options);
+  std::unique_ptr<Distance> distance = prepare(points, options);
+  distance->options_ = std::make_shared<const DistanceOptions>(options);
+  return distance;
 }
 
 Estimate distance(SampleView samples, const DistanceOptions& options, const Execution& execution) {

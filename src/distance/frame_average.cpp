@@ -9,7 +9,6 @@ namespace {
 
 constexpr double target_error = 0.002;
 constexpr Index pilot_blocks = 16;
-constexpr Index max_automatic_frames = Index{1} << 18;
 
 // Fewer blocks than this say too little about their own spread.
 constexpr Index min_blocks_for_error = 8;
@@ -58,15 +57,18 @@ Estimate FrameAverage::estimate() const {
           .exact = false};
 }
 
-Index FrameAverage::frames_wanted() const {
-  const Index pilot = std::max(pilot_blocks * frames_.per_block, frames_.count);
+Index FrameAverage::frames_wanted(Index most) const {
+  const auto in_blocks = [&](double frames) {
+    const auto allowed = static_cast<Index>(std::min(frames, static_cast<double>(most)));
+    return ceil_div(allowed, frames_.per_block) * frames_.per_block;
+  };
+  const Index pilot =
+      std::max(in_blocks(static_cast<double>(pilot_blocks * frames_.per_block)), frames_.count);
   if (of_frames_.count < pilot) return pilot;
   const double excess = of_blocks_.relative_error() / p_ / target_error;
   if (excess <= 1) return of_frames_.count;
   // Aim past the target, so that the rule does not stop at the first lucky estimate.
-  const double wanted = std::min(1.25 * excess * excess * static_cast<double>(of_frames_.count),
-                                 static_cast<double>(max_automatic_frames));
-  return ceil_div(static_cast<Index>(wanted), frames_.per_block) * frames_.per_block;
+  return in_blocks(1.25 * excess * excess * static_cast<double>(of_frames_.count));
 }
 
 }  // namespace pwinfer

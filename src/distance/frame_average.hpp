@@ -17,7 +17,7 @@ class FrameAverage {
   [[nodiscard]] Estimate estimate() const;
 
   /// The number of frames that the automatic rule wants, in the light of those seen.
-  [[nodiscard]] Index frames_wanted() const;
+  [[nodiscard]] Index frames_wanted(Index most) const;
 
  private:
   // Welford's running mean and sum of squared deviations, in the largest unit seen.

@@ -12,6 +12,7 @@ Integral::Integral(Projector projector, Frames frames, const DistanceOptions& op
       projector_(std::move(projector)),
       frames_(std::move(frames)),
       automatic_(frames_.random && options.n_projections == 0),
+      most_frames_(options.max_projections),
       is_line_(options.k == 1),
       unit_(factor * projector_.unit()) {}
 
@@ -19,14 +20,18 @@ Index Integral::wave_size() const {
   return std::max<Index>(512 / frames_.per_block, 1) * frames_.per_block;
 }
 
-// Lines are cheap, and projecting several at once saves passes over the points. On a large space
-// the projections should still take less room than the points.
+// Lines are cheap, and projecting several at once saves passes over the points.
 Index Integral::group_size() const {
   if (!is_line_) return 1;
   const Index dimension = projector_.dimension();
-  if (projector_.is_in_place()) return std::max<Index>(dimension, threads());
-  if (size() > 1 << 17 && dimension < 24) return 4;
-  return size() * dimension > 1 << 20 ? std::clamp<Index>(dimension / 24 * 8, 8, 32) : 8;
+  if (projector_.is_in_place()) return std::max(dimension, Projector::lines_at_once);
+  return size() * dimension > 1 << 20 ? std::clamp<Index>(dimension / 24 * 8, 8, 32)
+                                      : Projector::lines_at_once;
+}
+
+// Either each pass over the points is dear, or a group for each thread would take too much memory.
+bool Integral::threads_share_groups() const {
+  return projector_.is_in_place() || (is_line_ && size() > Projector::many_points);
 }
 
 FrameBlock Integral::wave(Index first, Index count) const {
@@ -47,6 +52,7 @@ FrameBlock Integral::wave(Index first, Index count) const {
 void Integral::for_each_frame(Index first, Index last,
                               const std::function<void(const View&)>& use) const {
   const Index width = frames_.width;
+  RawBuffer shared;
   for (; first < last; first += wave_size()) {
     const Index size = std::min(wave_size(), last - first);
     const FrameBlock frames = wave(first, size);
@@ -60,14 +66,12 @@ void Integral::for_each_frame(Index first, Index last,
         use({first + start + i, points.middleCols(i * width, width),
              frames.weights.segment((start + i) * width, width)});
       };
-      if (projector_.is_in_place()) return parallel_for(count, use_frame);
+      if (threads_share_groups()) return parallel_for(count, use_frame);
       for (Index i = 0; i < count; ++i) use_frame(i);
     };
     const Index groups = ceil_div(size, group_size());
-    if (projector_.is_in_place()) {
-      // Each pass over the points is dear, so all the threads share one large group.
-      RawBuffer storage;
-      for (Index group = 0; group < groups; ++group) use_group(group, storage);
+    if (threads_share_groups()) {
+      for (Index group = 0; group < groups; ++group) use_group(group, shared);
     } else {
       parallel_for(groups, [&](Index group) {
         thread_local RawBuffer storage;
@@ -77,13 +81,13 @@ void Integral::for_each_frame(Index first, Index last,
   }
 }
 
-// `add_wave(first, size, sums)` fills `count` sums for each group of a wave.
-Vector Integral::add_waves(Index count,
+// `add_wave(first, size, sums)` fills `count` sums for each `together` frames of a wave.
+Vector Integral::add_waves(Index count, Index together,
                            const std::function<void(Index, Index, Sums)>& add_wave) const {
   std::vector<PowerSum> totals(count);
   for (Index first = 0; first < frames_.count; first += wave_size()) {
     const Index size = std::min(wave_size(), frames_.count - first);
-    std::vector<PowerSum> sums(ceil_div(size, group_size()) * count);
+    std::vector<PowerSum> sums(ceil_div(size, together) * count);
     add_wave(first, size, sums);
     for (Index start = 0; start < std::ssize(sums); start += count) {
       for (Index b = 0; b < count; ++b) totals[b].add(sums[start + b], p());
@@ -93,16 +97,18 @@ Vector Integral::add_waves(Index count,
 }
 
 Vector Integral::average(Index count, const std::function<void(const View&, Sums)>& add) const {
-  return add_waves(count, [&](Index first, Index size, Sums sums) {
+  // Threads never add to the same sums.
+  const Index together = threads_share_groups() ? 1 : group_size();
+  return add_waves(count, together, [&](Index first, Index size, Sums sums) {
     for_each_frame(first, first + size, [&](const View& view) {
-      add(view, sums.subspan((view.frame - first) / group_size() * count, count));
+      add(view, sums.subspan((view.frame - first) / together * count, count));
     });
   });
 }
 
 Vector Integral::average_groups(Index count,
                                 const std::function<void(Index, Index, Sums)>& add) const {
-  return add_waves(count, [&](Index first, Index size, Sums sums) {
+  return add_waves(count, group_size(), [&](Index first, Index size, Sums sums) {
     parallel_for(ceil_div(size, group_size()), [&](Index group) {
       const Index start = group * group_size();
       add(first + start, std::min(group_size(), size - start), sums.subspan(group * count, count));
@@ -113,14 +119,14 @@ Vector Integral::average_groups(Index count,
 Estimate Integral::integrate(const std::function<PowerSum(const View&)>& cost,
                              const Execution& execution) const {
   FrameAverage average(frames_, p());
-  Index wanted = automatic_ ? average.frames_wanted() : frames_.count;
+  Index wanted = automatic_ ? average.frames_wanted(most_frames_) : frames_.count;
   for (Index done = 0; done < wanted;) {
     std::vector<PowerSum> costs(std::min(wave_size(), wanted - done));
     for_each_frame(done, done + std::ssize(costs),
                    [&](const View& view) { costs[view.frame - done] = cost(view); });
     for (const PowerSum& frame_cost : costs) average.add(frame_cost);
     done += std::ssize(costs);
-    if (automatic_ && done == wanted) wanted = average.frames_wanted();
+    if (automatic_ && done == wanted) wanted = average.frames_wanted(most_frames_);
     execution.progress(static_cast<double>(done) / static_cast<double>(wanted));
   }
   Estimate estimate = average.estimate();

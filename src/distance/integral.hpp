@@ -52,15 +52,26 @@ class Integral : public Distance {
  private:
   [[nodiscard]] Index wave_size() const;
   [[nodiscard]] Index group_size() const;
+  [[nodiscard]] bool threads_share_groups() const;
   [[nodiscard]] FrameBlock wave(Index first, Index count) const;
-  [[nodiscard]] Vector add_waves(Index count,
+  [[nodiscard]] Vector add_waves(Index count, Index together,
                                  const std::function<void(Index, Index, Sums)>& add_wave) const;
 
   Projector projector_;
   Frames frames_;
   bool automatic_;
+  Index most_frames_;
   bool is_line_;
   double unit_;
+};
+
+/// The lines that the sliced distance averages over.
+struct Slicing {
+  Slicing(const PointList& points, const DistanceOptions& options);
+
+  std::optional<Matrix> flat;  ///< the points in their own span, if the frames are for that
+  double factor = 1;           ///< from the distance there to the whole space's
+  Frames frames;
 };
 
 /// The integral projection robust Wasserstein distance with k = 1.

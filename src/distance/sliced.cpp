@@ -4,6 +4,7 @@
 #include "core/watch.hpp"
 #include "distance/integral.hpp"
 #include "projection/plane.hpp"
+#include "projection/span.hpp"
 #include "transport/line/observations.hpp"
 #include "transport/line/problems.hpp"
 
@@ -11,6 +12,9 @@ namespace pwinfer {
 namespace {
 
 constexpr double max_kept_bytes = 400e6;
+
+// A packed copy of the points saves a seventh of an estimate's time, which is not worth more.
+constexpr Index most_copied_numbers = Index{1} << 24;
 
 // How much of the resamples the lines take at once. Kept lines are cheap to pass over again, so
 // they take what stays in the cache. Other lines are sorted on every pass.
@@ -33,39 +37,25 @@ class Sliced final : public Integral {
   using Integral::Integral;
 
   [[nodiscard]] Vector resampled_values(const Resamples& resamples) const override {
-    const LineSolver solver = solver_for(resamples);
+    const LineSolver solver = solver_for_resamples(p(), frames().width, size(), resamples.sizes);
     if (solver == LineSolver::band) return Distance::resampled_values(resamples);
     std::optional<CountPair> counts = solver == LineSolver::ranks ? tally(resamples) : std::nullopt;
-    if (!counts) return merged(resamples, {});
+    if (!counts) return merged(resamples);
     const ObservationBatch batch(*std::exchange(counts, std::nullopt));
     return over_lines(resamples.count, false,
                       [&](Lines lines, Sums sums) { batch.add_costs(lines, p(), sums); });
   }
 
-  [[nodiscard]] Matrix end_derivatives(const Vector& r, const Vector& s,
-                                       const Resamples& resamples) const override {
-    if (solver_for(resamples) == LineSolver::band)
-      return Distance::end_derivatives(r, s, resamples);
-    check(r, s);
-    MergeBatch batch;
-    batch.start_from(r, s);
-    return merged(resamples, std::move(batch)).reshaped(2, resamples.count).transpose();
-  }
-
  private:
   using Lines = std::span<const Line>;
 
-  [[nodiscard]] LineSolver solver_for(const Resamples& resamples) const {
-    return solver_for_resamples(p(), frames().width, size(), resamples.sizes);
-  }
-
   // Draws resamples into the batch, and solves it whenever it is full.
-  [[nodiscard]] Vector merged(const Resamples& resamples, MergeBatch batch) const {
-    const Index outputs = batch.start ? 2 : 1;
+  [[nodiscard]] Vector merged(const Resamples& resamples) const {
+    MergeBatch batch;
     const Index full = can_keep_lines() ? cached_draw_bytes : max_draw_bytes;
     Batch r = large_matrix(size(), Bundle::width_for(resamples.count));
     Batch s = large_matrix(size(), r.cols());
-    Vector results(outputs * resamples.count);
+    Vector results(resamples.count);
     for (Index solved = 0, drawn = 0; drawn < resamples.count;) {
       heartbeat();
       const Index width = Bundle::width_for(resamples.count - drawn);
@@ -73,8 +63,8 @@ class Sliced final : public Integral {
       batch.add_masses(r.leftCols(width), s.leftCols(width),
                        {totals_of(r.leftCols(width)), totals_of(s.leftCols(width))});
       if (drawn < resamples.count && batch.bytes_read() < full) continue;
-      const Index count = outputs * (drawn - solved);
-      results.segment(outputs * std::exchange(solved, drawn), count) =
+      const Index count = drawn - solved;
+      results.segment(std::exchange(solved, drawn), count) =
           over_lines(count, false, [&](Lines lines, Sums sums) { batch.solve(lines, p(), sums); });
       batch.masses.clear();
     }
@@ -187,18 +177,25 @@ std::optional<Estimate> large_sliced_estimate(SampleView& samples, const Distanc
   samples.follow_memory();
   const bool has_few_passes =
       options.n_projections > 0 && options.n_projections <= 3 * points.cols();
-  return Sliced(has_few_passes ? Projector::in_place(points) : Projector(points),
+  const bool is_huge = points.rows() * points.cols() > most_copied_numbers;
+  return Sliced(has_few_passes || is_huge ? Projector::in_place(points) : Projector(points),
                 directions_for(points, options), options)
       .estimate(samples.r, samples.s, execution);
 }
 
-std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options) {
-  const bool is_automatic = options.n_projections == 0 && options.projections.size() == 0;
-  if (const auto flat = is_automatic ? flattened(points) : std::nullopt) {
-    return std::make_unique<Sliced>(Projector(*flat), directions_for(*flat, options), options,
-                                    embedding_factor(flat->cols(), points.cols(), options.p));
+Slicing::Slicing(const PointList& points, const DistanceOptions& options) {
+  if (options.n_projections == 0 && options.projections.size() == 0) {
+    flat = flattened(points);
+    if (const auto span = flat ? std::nullopt : own_span(points)) flat = span->coordinates;
   }
-  return std::make_unique<Sliced>(Projector(points), directions_for(points, options), options);
+  if (flat) factor = embedding_factor(flat->cols(), points.cols(), options.p);
+  frames = flat ? directions_for(*flat, options) : directions_for(points, options);
+}
+
+std::unique_ptr<Distance> prepare_sliced(const PointList& points, const DistanceOptions& options) {
+  Slicing lines(points, options);
+  return std::make_unique<Sliced>(lines.flat ? Projector(*lines.flat) : Projector(points),
+                                  std::move(lines.frames), options, lines.factor);
 }
 
 }  // namespace pwinfer

@@ -21,14 +21,10 @@ DistanceOptions for_testing(DistanceOptions options) {
   return for_resampling(std::move(options));
 }
 
-// For an average, slicing each frame's projection again shrinks its distance by at least a known
-// factor.
+// Slicing a frame's projection again shrinks its distance by at least a known factor.
 Minorant on_lines(const DistanceOptions& options, Index dimension) {
-  Minorant lines{{.p = options.p, .search = Search::quick, .seed = options.seed}};
-  if (is_maximum(options.name)) {
-    lines.options.name = DistanceName::max_sliced;
-    lines.is_tested = options.k == 1;
-  } else if (options.projections.size() > 0) {
+  Minorant lines{{.p = options.p, .seed = options.seed}};
+  if (options.projections.size() > 0) {
     lines.options.projections = options.projections.leftCols(dimension);
     lines.options.projection_weights = options.projection_weights;
   } else {

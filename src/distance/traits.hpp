@@ -10,6 +10,11 @@ inline bool is_dense(const DistanceOptions& options) {
   return options.k > 1 || options.lambda > 0 || options.name == DistanceName::wasserstein;
 }
 
+/// Whether it is a plain average over lines, with nothing fitted to the samples but their order.
+inline bool is_sliced(const DistanceOptions& options, Index dimension) {
+  return options.lambda == 0 && (dimension == 1 || (is_integral(options.name) && options.k == 1));
+}
+
 /// Whether it is least, and zero, at r = s. If not, permuting it would miss plain differences.
 inline bool is_least_at_equality(const DistanceOptions& options) { return options.lambda == 0; }
 
@@ -19,11 +24,10 @@ DistanceOptions for_resampling(DistanceOptions options);
 /// That one, without what keeps it from being least at r = s.
 DistanceOptions for_testing(DistanceOptions options);
 
-/// A distance on lines that is at most `factor` times another.
+/// A sliced distance that is at most `factor` times another.
 struct Minorant {
   DistanceOptions options;
   double factor = 1;
-  bool is_tested = false;  ///< whether it is the other's `for_testing`
 };
 
 Minorant on_lines(const DistanceOptions& options, Index dimension);

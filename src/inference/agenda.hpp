@@ -42,8 +42,8 @@ class Agenda {
 
 /// Plans one method, with `plan(agenda)`, and runs it.
 template <class Plan>
-auto run_alone(const Distance& distance, const Execution& execution, Plan plan) {
-  Agenda agenda(distance.size());
+auto run_alone(Index points, const Execution& execution, Plan plan) {
+  Agenda agenda(points);
   const auto result = plan(agenda);
   agenda.run(execution);
   return result();

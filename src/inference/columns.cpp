@@ -3,7 +3,6 @@
 #include <set>
 
 #include "distance/columns.hpp"
-#include "inference/resampling.hpp"
 
 namespace pwinfer {
 namespace {
@@ -31,12 +30,22 @@ Matrix places_of_marks(const DataSet& wide, const Matrix& points, Index j) {
   });
 }
 
+// Such a column is smooth enough for cells, which need no merging of its equal values.
+bool takes_cells(Vector values, const SlopeDraws& draws) {
+  if (!draws.noise.are_blocks || !draws.resamples.are_blocks) return false;
+  sort_values(span_of(values));
+  const Index distinct = std::unique(values.begin(), values.end()) - values.begin();
+  const Sizes sizes = draws.design.sizes;
+  return distinct > points_for_cells &&
+         !mostly_repeat(static_cast<double>(sizes.n + sizes.m), distinct);
+}
+
 }  // namespace
 
 std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordinates,
                                         const DataSet& data, const Design& design,
-                                        const Design& tested, const CompareOptions& options,
-                                        const Execution& execution) {
+                                        const Design& tested, const SlopeDraws* draws,
+                                        const CompareOptions& options, const Execution& execution) {
   const DataSet& wide = data.tested ? *data.tested : data;
   std::vector<Index> own_places(wide.columns.size());
   for (Index i = 0; i < std::ssize(data.columns); ++i)
@@ -47,8 +56,7 @@ std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordi
     return seen.insert(wide.columns[test.coordinate]).second;
   });
   const auto needs_interval = [&](const ColumnTest& test) {
-    return options.inference.interval != IntervalMethod::none &&
-           options.inference.rejects(test.p_value);
+    return draws != nullptr && options.inference.rejects(test.p_value);
   };
   const auto intervals = static_cast<double>(std::ranges::count_if(tests, needs_interval));
   if (intervals > 0) execution.step("measuring the columns");
@@ -60,30 +68,36 @@ std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordi
   for (ColumnTest& test : tests) {
     const Index j = test.coordinate;
     test.column = wide.columns[j];
-    CompareOptions alone{.distance = {.p = options.distance.p, .seed = options.distance.seed},
-                         .inference = options.inference};
-    Comparison result;
+    DistanceOptions alone{.p = options.distance.p, .seed = options.distance.seed};
+    Estimate estimate;
+    Matrix coordinates;
     std::optional<Design> own;
     double unit = 1;
     if (wide.marks.empty() || wide.marks[j].role == Mark::Role::measurement) {
       test.coordinate = own_places[j];
-      result.estimate.value = distances[test.coordinate];
+      estimate.value = distances[test.coordinate];
       if (deviations[test.coordinate] > 0) unit = deviations[test.coordinate];
-      if (needs_interval(test)) own = along(design, design.counts.points.col(test.coordinate));
+      if (needs_interval(test)) coordinates = design.counts.points.col(test.coordinate);
+      if (needs_interval(test) && !takes_cells(coordinates, *draws))
+        own = along(design, coordinates);
     } else {
       test.coordinate = -1;
       test.difference =
           wide.marks[j].role == Mark::Role::gap ? Difference::missing : Difference::categories;
       test.level = wide.marks[j].level;
       own = along(tested, places_of_marks(wide, tested.counts.points, j));
-      alone.distance = {DistanceName::wasserstein, 1};
-      result.estimate.value = (own->r - own->s).lpNorm<1>() / 2;
+      alone = {.name = DistanceName::wasserstein, .p = 1, .seed = alone.seed};
+      estimate.value = (own->r - own->s).lpNorm<1>() / 2;
     }
-    test.distance = result.estimate.value / unit;
+    test.distance = estimate.value / unit;
     if (!needs_interval(test)) continue;
-    resample_distance(*own, alone, TestMethod::none, {execution.ranks}, result);
+    const Interval interval =
+        slope_interval(own ? own->counts.points : coordinates, alone,
+                       own ? SlopeDraws(*own, {options.inference.resamples, alone.seed}) : *draws,
+                       estimate, options.inference.level, {execution.ranks})
+            .interval;
     const double most = test.coordinate < 0 ? 1 : HUGE_VAL;
-    test.interval = {result.interval->lower / unit, std::min(result.interval->upper / unit, most)};
+    test.interval = {interval.lower / unit, std::min(interval.upper / unit, most)};
     execution.progress(++done / intervals);
   }
   return tests;

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "pwinfer/compare.hpp"
-#include "resampling/design.hpp"
+#include "inference/slope.hpp"
 
 namespace pwinfer {
 
 /// From the tests of the tested coordinates to one for each column of the table, with its size. A
-/// significant column gets the interval that it would get alone. `tested` is the combined test's
-/// design.
+/// significant column gets the slope interval that it would get alone, unless `draws` is null.
+/// `tested` is the combined test's design.
 std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordinates,
                                         const DataSet& data, const Design& design,
-                                        const Design& tested, const CompareOptions& options,
-                                        const Execution& execution);
+                                        const Design& tested, const SlopeDraws* draws,
+                                        const CompareOptions& options, const Execution& execution);
 
 }  // namespace pwinfer

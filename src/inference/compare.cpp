@@ -4,11 +4,11 @@
 #include "core/require.hpp"
 #include "core/watch.hpp"
 #include "data/preparation.hpp"
+#include "distance/in_place.hpp"
 #include "distance/traits.hpp"
 #include "inference/columns.hpp"
 #include "inference/combined/test.hpp"
 #include "inference/locate.hpp"
-#include "inference/methods.hpp"
 #include "inference/quantiles.hpp"
 #include "inference/resampling.hpp"
 
@@ -32,12 +32,13 @@ void refuse_papers_methods(const InferenceOptions& options) {
       name_of(options.interval));
 }
 
-// Also gives the samples whose distance is estimated.
+// Also gives the weights whose distance is estimated. Their points are the design's.
 Design prepare_design(Units units, const CompareOptions& options, Binned& data) {
   const Preparation& preparation = options.preparation;
   if (units.summary.is_plain()) {
     data = prepare_samples(units.samples, preparation, options.distance.p);
-    return Design(with_sizes(data.samples, preparation.sizes));
+    Samples& samples = data.samples;
+    return Design(with_sizes({std::move(samples.points), samples.r, samples.s}, preparation.sizes));
   }
   // The scale must not depend on the labels, so it comes from the unweighted rows.
   Order places;
@@ -46,24 +47,38 @@ Design prepare_design(Units units, const CompareOptions& options, Binned& data) 
           .samples;
   for (Row& row : units.rows) row.point = places[row.point];
   Design design(std::move(counts), std::move(units.rows));
-  data = {{design.counts.points, design.r, design.s}};
+  data = {{{}, design.r, design.s}};
   if (!preparation.bins) return design;
-  data = prepare_samples(SampleView::of(data.samples), {.bins = preparation.bins},
-                         options.distance.p, &places);
-  return design.moved_to(data.samples.points, places);
+  data = prepare_samples(SampleView::on(design.counts.points, design.r, design.s),
+                         {.bins = preparation.bins}, options.distance.p, &places);
+  return design.moved_to(std::move(data.samples.points), places);
 }
 
-// With no interval, the combined test only asks whether the groups differ. The thousands of
-// directions that a distance near 0 needs for three digits would then take most of the time.
-DistanceOptions for_estimate(const CompareOptions& options, Index dimension) {
+// A distance near 0 needs tens of thousands of directions for three digits, which its interval
+// makes pointless. With no interval, the combined test only asks whether the groups differ.
+DistanceOptions for_estimate(const CompareOptions& options, const Matrix& points) {
   constexpr Index directions_for_two_digits = 128;
+  constexpr Index fewest_allowed = 256;
+  constexpr Index projected_points = Index{1} << 22;
   DistanceOptions distance = options.distance;
   const InferenceOptions& wanted = options.inference;
+  if (wanted.sliced_joins) return distance;
+  distance.max_projections = std::min(distance.max_projections,
+                                      std::max(projected_points / points.rows(), fewest_allowed));
   if (wanted.test == TestMethod::combined && wanted.interval == IntervalMethod::none &&
-      !distance_joins(options) && dimension > 2 && distance.n_projections == 0 &&
+      !distance_joins(options) && points.cols() > 2 && distance.n_projections == 0 &&
       distance.projections.size() == 0)
     distance.n_projections = directions_for_two_digits;
   return distance;
+}
+
+// With more rows than this a test moves blocks, if its statistic can be had from cells.
+Moves relabellings_for(const Design& design, const CompareOptions& options) {
+  constexpr Index rows_for_blocks = 8192;
+  const bool has_cells = options.inference.test == TestMethod::combined ||
+                         is_sliced(options.distance, design.counts.points.cols());
+  return design.permutations({options.inference.resamples, options.distance.seed},
+                             has_cells ? rows_for_blocks : Design::never);
 }
 
 DesignOptions design_for(const DataSet& data, const DesignOptions& given) {
@@ -86,30 +101,34 @@ std::optional<Design> wider_design(const DataSet& data, const CompareOptions& op
   return prepare_design(std::move(units), options, unused);
 }
 
-// `own_test` is the named distance's, on the design of the estimate.
-void test_combined(const DataSet& data, const Design& design, std::optional<TestResult> own_test,
+// `own_test` is the named distance's, on the design of the estimate and those `relabellings`.
+void test_combined(const DataSet& data, const Design& design, std::optional<Moves> relabellings,
+                   const std::optional<SlopeDraws>& draws, std::optional<TestResult> own_test,
                    const CompareOptions& options, Audience audience, const Execution& execution,
                    Comparison& result) {
   const std::optional<Design> wider = wider_design(data, options, result.design);
   const Design& tested = wider ? *wider : design;
-  const Draws draws{options.inference.resamples, options.distance.seed};
+  if (!relabellings) relabellings = relabellings_for(tested, options);
   if (wider && distance_joins(options)) {
     execution.step("permuting the distance");
-    const Matrix& points = tested.counts.points;
-    const auto distance = prepare_distance(points(Eigen::seqN(0, points.rows()), data.places),
-                                           for_testing(options.distance));
-    own_test = run_alone(*distance, execution, [&](Agenda& agenda) {
-      return plan_test(agenda, *distance, tested, {TestMethod::permutation, {}, draws.count},
-                       draws.seed);
+    const Samples& counts = tested.counts;
+    const Gauge gauge(counts.points(Eigen::seqN(0, counts.r.size()), data.places),
+                      counts.r + counts.s, for_testing(options.distance),
+                      std::array{&std::as_const(*relabellings)});
+    own_test = run_alone(gauge.size(), execution, [&](Agenda& agenda) {
+      return plan_permutations(agenda, gauge, *relabellings, tested.sizes);
     });
   }
   execution.step("testing");
-  CombinedTest found = combined_test(tested, wider ? data.tested->marks : data.marks, draws,
-                                     own_test ? &*own_test : nullptr, execution);
+  CombinedTest found =
+      combined_test(tested, *relabellings, wider ? data.tested->marks : data.marks,
+                    options.distance.seed, own_test ? &*own_test : nullptr, execution);
+  relabellings.reset();
   result.test = std::move(found.test);
   if (result.design.is_plain()) result.design.own_units = {tested.sizes.n, tested.sizes.m};
   if (audience != Audience::person) return;
-  result.column_tests = measure_columns(found.columns, data, design, tested, options, execution);
+  result.column_tests = measure_columns(found.columns, data, design, tested,
+                                        draws ? &*draws : nullptr, options, execution);
   result.evidence = found.evidence;
   // A direction that leans on categories or missing values has no place among the coordinates.
   constexpr double least_part = 0.9;
@@ -141,8 +160,9 @@ Comparison compare(const DataSet& data, const CompareOptions& options, Audience 
   validate(options.inference, options.distance);
   if (!units.summary.is_plain()) refuse_papers_methods(options.inference);
   Comparison result{.design = units.summary};
-  const Design design = prepare_design(std::move(units), options, result.data);
-  const Samples& samples = result.data.samples;
+  Design design = prepare_design(std::move(units), options, result.data);
+  const Matrix& points = design.counts.points;
+  Samples& samples = result.data.samples;
   result.sizes = design.sizes;
   if (result.design.is_plain()) result.design.own_units = {design.sizes.n, design.sizes.m};
   const bool is_read = audience == Audience::person;
@@ -154,17 +174,30 @@ Comparison compare(const DataSet& data, const CompareOptions& options, Audience 
   // Steps of unknown length come first, so that the time remaining is that of the resampling.
   const Execution untimed = watched.part(0, 0);
   watched.step("measuring the distance");
-  result.estimate = distance(samples, for_estimate(options, samples.points.cols()), untimed);
+  result.estimate = distance(SampleView::on(points, samples.r, samples.s),
+                             for_estimate(options, points), untimed);
   if (is_read && !is_least_at_equality(options.distance))
-    result.blur = blur(samples, options.distance, result.estimate);
-  if (is_read)
-    locate(result, options.distance, options.inference.test != TestMethod::combined, watched);
-  const bool is_combined = options.inference.test == TestMethod::combined;
-  const TestMethod own_method = !is_combined                              ? options.inference.test
+    result.blur = blur({points, samples.r, samples.s}, options.distance, result.estimate);
+  const InferenceOptions& wanted = options.inference;
+  const bool is_combined = wanted.test == TestMethod::combined;
+  if (is_read) locate(result, points, options.distance, !is_combined, watched);
+
+  const TestMethod own_method = !is_combined                              ? wanted.test
                                 : distance_joins(options) && !data.tested ? TestMethod::permutation
                                                                           : TestMethod::none;
-  result.test = resample_distance(design, options, own_method, watched, result);
-  if (is_combined) test_combined(data, design, result.test, options, audience, watched, result);
+  std::optional<Moves> relabellings;
+  if (own_method == TestMethod::permutation) relabellings = relabellings_for(design, options);
+  std::optional<SlopeDraws> draws;
+  if (wanted.interval == IntervalMethod::slope ||
+      (is_combined && wanted.interval != IntervalMethod::none))
+    draws.emplace(design, Draws{wanted.resamples, options.distance.seed});
+  result.test = resample_distance(
+      design, options, own_method, relabellings ? &*relabellings : nullptr,
+      wanted.interval == IntervalMethod::slope ? &*draws : nullptr, watched, result);
+  if (is_combined)
+    test_combined(data, design, std::move(relabellings), draws, result.test, options, audience,
+                  watched, result);
+  samples.points = std::move(design.counts.points);
   if (!result.test) return result;
   result.p_value = result.test->p_value;
   if (result.interval && !options.inference.rejects(*result.p_value)) result.interval->lower = 0;

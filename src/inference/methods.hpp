@@ -1,20 +1,21 @@
-// Every test and interval, written once against distances and designs. Both must outlive a plan.
+// The tests, and the paper's intervals. Their arguments must outlive a plan.
 #pragma once
 
-#include "inference/agenda.hpp"
+#include "inference/gauge.hpp"
 #include "pwinfer/compare.hpp"
 #include "resampling/design.hpp"
 
 namespace pwinfer {
 
-/// The method must not be `none` or `combined`.
-Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Design& design,
-                            const InferenceOptions& options, std::uint64_t seed);
+Later<TestResult> plan_permutations(Agenda& agenda, const Gauge& gauge, const Moves& relabellings,
+                                    Sizes sizes);
 
-/// Only the slope interval uses the `permutations`, which may be null, and `execution`, for the
-/// further draws that it needs near a distance of 0.
-Later<Interval> plan_interval(Agenda& agenda, const Distance& distance, const Design& design,
-                              const InferenceOptions& options, std::uint64_t seed,
-                              const Later<TestResult>& permutations, const Execution& execution);
+/// The `bootstrap` or `limit` test.
+Later<TestResult> plan_papers_test(Agenda& agenda, const Distance& distance, const Design& design,
+                                   const InferenceOptions& options, std::uint64_t seed);
+
+/// The `bootstrap`, `limit` or `percentile` interval.
+Later<Interval> plan_papers_interval(Agenda& agenda, const Distance& distance, const Design& design,
+                                     const InferenceOptions& options, std::uint64_t seed);
 
 }  // namespace pwinfer

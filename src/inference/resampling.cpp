@@ -1,115 +1,87 @@
 #include "inference/resampling.hpp"
 
 #include "distance/traits.hpp"
-#include "inference/methods.hpp"
 #include "inference/quantiles.hpp"
 
 namespace pwinfer {
 namespace {
 
-class Resampling {
- public:
-  Resampling(const Design& design, const CompareOptions& options, const Execution& execution)
-      : design_(design),
-        options_(options.distance),
-        wanted_(options.inference),
-        execution_(execution),
-        agenda_(design.r.size()) {}
-
-  Later<TestResult> resample(Comparison& result, TestMethod method) {
-    if (method == TestMethod::none && wanted_.interval == IntervalMethod::none) return {};
-    const Matrix& points = design_.counts.points;
-    const Distance& distance = prepared(points, for_resampling(options_));
-    const bool is_testable = is_least_at_equality(options_);
-    const bool permutes = is_testable && (method == TestMethod::permutation ||
-                                          wanted_.interval == IntervalMethod::slope);
-
-    Later<TestResult> permutations;
-    Later<TestResult> test;
-    Later<Interval> interval;
-    if (permutes) permutations = plan(agenda_, distance, TestMethod::permutation);
-    if (permutes && method == TestMethod::permutation) {
-      test = permutations;
-    } else if (method != TestMethod::none) {
-      test =
-          plan(agenda_, is_testable ? distance : prepared(points, for_testing(options_)), method);
-    }
-    if (wanted_.interval != IntervalMethod::none) interval = plan(agenda_, distance, permutations);
-    execution_.step("resampling");
-    agenda_.run(execution_);
-    execution_.step("finishing");
-
-    if (permutations) result.permutations = permutations();
-    if (const auto& null = permutations ? permutations : test; null && is_testable)
-      result.noise = null().noise;
-    if (interval) set_interval(result, interval(), distance.value(design_.r, design_.s), test);
-    return test;
-  }
-
- private:
-  const Distance& prepared(const Matrix& points, const DistanceOptions& options) {
-    return *distances_.emplace_back(prepare_distance(points, options));
-  }
-
-  Later<TestResult> plan(Agenda& agenda, const Distance& distance, TestMethod method) const {
-    InferenceOptions options = wanted_;
-    options.test = method;
-    return plan_test(agenda, distance, design_, options, options_.seed);
-  }
-
-  Later<Interval> plan(Agenda& agenda, const Distance& distance,
-                       const Later<TestResult>& permutations) const {
-    return plan_interval(agenda, distance, design_, wanted_, options_.seed, permutations,
-                         execution_);
-  }
-
-  // Moves the interval from the resampled distance's `centre` to the precise value, and allows for
-  // that value's own errors.
-  void set_interval(Comparison& result, Interval interval, double centre,
-                    const Later<TestResult>& test) {
-    // Resamples cannot see the bias of transport in several dimensions between points that never
-    // repeat.
-    result.lower_end_is_sliced = wanted_.interval == IntervalMethod::slope && interval.lower > 0 &&
-                                 is_dense(options_) && design_.counts.points.cols() > 1 &&
-                                 is_mostly_singletons(design_.counts);
-    const double limit = result.lower_end_is_sliced ? lower_end_on_lines(test) : HUGE_VAL;
-    const double margin =
-        normal_quantile(wanted_.level) * result.estimate.standard_error + result.data.moved;
-    const double shift = result.estimate.value - centre;
-    interval.lower = std::min(interval.lower, limit);
-    if (interval.lower > 0) interval.lower = std::max(interval.lower + shift - margin, 0.0);
-    interval.upper = std::max(interval.upper + shift + margin, interval.lower);
-    interval.lower = std::min(interval.lower, limit);
-    result.interval = std::move(interval);
-  }
-
-  double lower_end_on_lines(const Later<TestResult>& test) {
-    execution_.step("resampling on lines");
-    const Minorant lines = on_lines(options_, design_.counts.points.cols());
-    const Distance& distance = prepared(design_.counts.points, lines.options);
-    const Interval interval = run_alone(distance, execution_, [&](Agenda& agenda) {
-      return plan(agenda, distance,
-                  lines.is_tested && test ? test : plan(agenda, distance, TestMethod::permutation));
-    });
-    const double error = distance.estimate(design_.r, design_.s).standard_error;
-    return std::max(interval.lower - normal_quantile(wanted_.level) * error, 0.0) / lines.factor;
-  }
-
-  const Design& design_;
-  const DistanceOptions& options_;
-  const InferenceOptions& wanted_;
-  const Execution& execution_;
-  std::vector<std::unique_ptr<Distance>> distances_;
-  Agenda agenda_;
-};
+// Moves one of the paper's intervals from the resampled distance's `centre` to the precise value,
+// and allows for that value's own error.
+Interval moved_to(const Estimate& estimate, Interval interval, double centre, double level) {
+  const double margin = normal_quantile(level) * estimate.standard_error;
+  const double shift = estimate.value - centre;
+  if (interval.lower > 0) interval.lower = std::max(interval.lower + shift - margin, 0.0);
+  interval.upper = std::max(interval.upper + shift + margin, interval.lower);
+  return interval;
+}
 
 }  // namespace
 
 std::optional<TestResult> resample_distance(const Design& design, const CompareOptions& options,
-                                            TestMethod method, const Execution& execution,
+                                            TestMethod method, const Moves* relabellings,
+                                            const SlopeDraws* draws, const Execution& execution,
                                             Comparison& result) {
-  Resampling resampling(design, options, execution);
-  const Later<TestResult> test = resampling.resample(result, method);
+  InferenceOptions wanted = options.inference;
+  wanted.test = method;
+  if (method == TestMethod::none && wanted.interval == IntervalMethod::none) return {};
+  const DistanceOptions& distance = options.distance;
+  const Matrix& points = design.counts.points;
+  const Vector counts = design.counts.r + design.counts.s;
+  const bool permutes = method == TestMethod::permutation;
+  const bool is_testable = is_least_at_equality(distance);
+
+  // The paper's methods move rows, which no blocks stand for.
+  const Moves of_rows;
+  std::vector<const Moves*> moves;
+  if (method != TestMethod::none) moves.push_back(permutes ? relabellings : &of_rows);
+  if (draws != nullptr) moves.insert(moves.end(), {&draws->noise, &draws->resamples});
+  if (draws == nullptr && wanted.interval != IntervalMethod::none) moves.push_back(&of_rows);
+  std::optional<Moves> of_noise;
+  if (permutes && relabellings->are_blocks && draws == nullptr && is_testable)
+    moves.push_back(&of_noise.emplace(design.noise({wanted.resamples, distance.seed}, 0)));
+  execution.step("resampling");
+  const Gauge gauge(points, counts, for_resampling(distance), moves);
+  std::optional<Gauge> unregularised;
+  if (permutes && !is_testable) unregularised.emplace(points, counts, for_testing(distance), moves);
+
+  Agenda agenda(gauge.size());
+  Later<TestResult> test;
+  Later<SlopeInterval> slope;
+  Later<Interval> interval;
+  if (permutes) {
+    test = plan_permutations(agenda, is_testable ? gauge : *unregularised, *relabellings,
+                             design.sizes);
+  } else if (method != TestMethod::none) {
+    test = plan_papers_test(agenda, *gauge.on_points(), design, wanted, distance.seed);
+  }
+  // A test on rows is the best measure of the noise, and is there already.
+  Later<TestResult> noise = permutes && !relabellings->are_blocks ? test : nullptr;
+  if (of_noise) noise = plan_permutations(agenda, gauge, *of_noise, design.sizes);
+  if (draws != nullptr) {
+    slope = plan_slope_interval(agenda, gauge, points, distance, *draws, result.estimate,
+                                wanted.level, noise, execution);
+  } else if (wanted.interval != IntervalMethod::none) {
+    interval = plan_papers_interval(agenda, *gauge.on_points(), design, wanted, distance.seed);
+  }
+  agenda.run(execution);
+  execution.step("finishing");
+
+  if (noise && is_testable) result.noise = result.permutations.emplace(noise()).noise;
+  if (test && !permutes && !slope) result.noise = test().noise;
+  if (slope) {
+    SlopeInterval found = slope();
+    result.interval = std::move(found.interval);
+    result.lower_end_is_sliced = found.lower_end_is_sliced;
+    if (is_testable) result.noise = result.permutations.emplace(std::move(found.noise)).noise;
+  } else if (interval) {
+    result.interval = moved_to(result.estimate, interval(),
+                               gauge.on_points()->value(design.r, design.s), wanted.level);
+  }
+  if (result.interval) {
+    result.interval->lower = std::max(result.interval->lower - result.data.moved, 0.0);
+    result.interval->upper += result.data.moved;
+  }
   return test ? std::optional(test()) : std::nullopt;
 }
 

@@ -37,27 +37,24 @@ TestResult test_alone(const Distance& distance, const Samples& samples,
                       const InferenceOptions& options, std::uint64_t seed,
                       const Execution& execution) {
   const Design design(samples);
-  return run_alone(distance, execution, [&](Agenda& agenda) {
-    return plan_test(agenda, distance, design, options, seed);
+  return run_alone(distance.size(), execution, [&](Agenda& agenda) {
+    return plan_papers_test(agenda, distance, design, options, seed);
   });
 }
 
 }  // namespace
 
-Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Design& design,
-                            const InferenceOptions& options, std::uint64_t seed) {
-  if (options.test == TestMethod::permutation) {
-    const Permutations draws = design.permutations({options.resamples, seed});
-    Vector r;
-    Vector s;
-    draws.parts.observe(r, s);
-    const DrawSource source = source_of(design.sizes, draws.parts.on_points(draws.of_parts));
-    return against(agenda.add(draws.count, statistic_blocks(distance, source, 1)),
-                   {.statistic = distance.value(r, s),
-                    .smallest_p_value = draws.smallest_p_value,
-                    .is_exhaustive = draws.are_all},
-                   1, distance.accuracy());
-  }
+Later<TestResult> plan_permutations(Agenda& agenda, const Gauge& gauge, const Moves& relabellings,
+                                    Sizes sizes) {
+  return against(gauge.plan(agenda, relabellings, sizes),
+                 {.statistic = gauge.observed(relabellings),
+                  .smallest_p_value = relabellings.smallest_p_value,
+                  .is_exhaustive = relabellings.are_all},
+                 1, gauge.accuracy(relabellings));
+}
+
+Later<TestResult> plan_papers_test(Agenda& agenda, const Distance& distance, const Design& design,
+                                   const InferenceOptions& options, std::uint64_t seed) {
   const double scale = std::pow(design.sizes.effective(), 0.5 / distance.p());
   return against(agenda.add(options.resamples, null_blocks(distance, design, options, seed)),
                  {.statistic = scale * distance.value(design.r, design.s),
@@ -67,8 +64,12 @@ Later<TestResult> plan_test(Agenda& agenda, const Distance& distance, const Desi
 
 TestResult permutation_test(const Distance& distance, const Samples& samples, Draws draws,
                             const Execution& execution) {
-  return test_alone(distance, samples, {TestMethod::permutation, {}, draws.count}, draws.seed,
-                    execution);
+  const Design design(samples);
+  const Moves relabellings = design.permutations(draws);
+  const Gauge gauge(distance);
+  return run_alone(distance.size(), execution, [&](Agenda& agenda) {
+    return plan_permutations(agenda, gauge, relabellings, design.sizes);
+  });
 }
 
 TestResult bootstrap_test(const Distance& distance, const Samples& samples, double exponent,

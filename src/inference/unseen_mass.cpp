@@ -1,132 +1,159 @@
 #include "inference/unseen_mass.hpp"
 
-#include "core/loops.hpp"
-#include "core/sort.hpp"
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "core/power_sum.hpp"
+#include "core/support.hpp"
+#include "core/thinned.hpp"
 
 namespace pwinfer {
 namespace {
 
-// Points to try at each end. Each costs a whole solve, and a large space has little mass to miss.
-constexpr Index probes = 8;
-constexpr Index probes_when_large = 2;
-constexpr Index large_space = 1 << 14;
+// A sample's tail is this many times the root of its size. Fewer rows would show a lognormal's
+// weight too seldom, and more would give a normal one too much.
+constexpr double tail_rows = 2;
 
-// A tail is followed until it is this many times thinner, where no sample of this size would go.
-constexpr double thinning = 1000;
+// Unseen mass lies at most this many times as far out as the last row. A distant cluster would
+// otherwise pass for a tail with no end.
+constexpr double farthest_reach = 4;
 
-// Far observations make a tail if this share of them are distinct, held within these counts.
-// Otherwise they are the end of a scale.
-constexpr double distinct_share = 0.8;
-constexpr std::array<double, 2> distinct_counts{5, 20};
+// The mass is tried on so many of a sample's outermost points, and as many that stand for the rest.
+constexpr Index kept_points = 256;
 
-Order ascending(const Matrix& values) {
-  Vector ordered(values.rows());
-  return sort_order(column_of(values, 0), span_of(ordered));
+double median(const Vector& values, std::span<const double> weights) {
+  Vector ascending(values.size());
+  const Order order = sort_order({values.data(), weights.size()}, span_of(ascending));
+  double left = std::reduce(weights.begin(), weights.end()) / 2;
+  Index rank = 0;
+  while ((left -= weights[order[rank]]) > 1e-12) ++rank;
+  return left > -1e-12 && rank + 1 < values.size() ? (ascending[rank] + ascending[rank + 1]) / 2
+                                                   : ascending[rank];
 }
 
-Vector distances_from(const Matrix& points, const Vector& centre) {
-  return (points.rowwise() - centre.transpose()).rowwise().norm();
-}
-
-// The remotest points, and the outermost along the line between the two means.
-Order telling_points(const Matrix& points, const Design& design) {
-  const Index each = points.rows() > large_space ? probes_when_large : probes;
-  Order remote = ascending(distances_from(points, points.transpose() * (design.r + design.s) / 2));
-  if (points.rows() <= 4 * each) return remote;
-  const Order along = ascending(points * (points.transpose() * (design.r - design.s)).normalized());
-  Order chosen(remote.end() - 2 * each, remote.end());
-  chosen.insert(chosen.end(), along.begin(), along.begin() + each);
-  chosen.insert(chosen.end(), along.end() - each, along.end());
-  return chosen;
-}
-
-Vector weighted_median(const Matrix& points, const Vector& counts) {
-  Vector median(points.cols());
-  for (Index j = 0; j < points.cols(); ++j) {
-    double left = counts.sum() / 2;
-    for (const Index i : ascending(points.col(j))) {
-      median[j] = points(i, j);
-      if ((left -= counts[i]) <= 0) break;
+// One sample, seen from the median of each coordinate.
+struct Side {
+  Side(const Matrix& points, const Vector& counts, const Vector& weights, double unit)
+      : centre(points.cols()), radii(Vector::Zero(points.rows())) {
+    const Thinned some(weights, kept_points);
+    for (Index j = 0; j < points.cols(); ++j) {
+      centre[j] = median(points.col(j)(some.points), some.weights);
+      radii.array() += ((points.col(j).array() - centre[j]) * (1 / unit)).square();
     }
+    radii = radii.cwiseSqrt();
+    const double wanted =
+        std::min(std::ceil(tail_rows * std::sqrt(counts.sum())), counts.sum() - 1);
+    const Order own = occupied(counts);
+    outermost.resize(std::min(own.size(), static_cast<std::size_t>(wanted) + 1 + kept_points));
+    std::ranges::partial_sort_copy(own, outermost, [&](Index a, Index b) {
+      return std::pair(radii[a], a) > std::pair(radii[b], b);
+    });
+    beyond = std::max(reach(counts, wanted) - radii[outermost[0]], 0.0);
+    outermost.resize(std::min<std::size_t>(outermost.size(), kept_points));
   }
-  return median;
-}
 
-// The mean of x^p beyond a sample's last point, as a multiple of its value there. There is none
-// if even its root has none, or if the index is too heavy by two standard errors.
-double tail_gain(double index, double observations, double p) {
-  const double heaviness = p * index;
-  if (heaviness > 2 || heaviness * (1 - 2 / std::sqrt(observations)) > 1) return HUGE_VAL;
-  const double span = std::log(thinning);
-  return heaviness == 1 ? span
-                        : std::max(std::expm1(span * (heaviness - 1)) / (heaviness - 1), 1.0);
-}
-
-// That gain with Hill's index, from the sqrt(n) observations farthest from the median. It is 1
-// where those repeat, as on a scale with an end.
-double tail_gain(const Matrix& points, const Vector& counts, double p) {
-  const double wanted = std::ceil(std::sqrt(counts.sum()));
-  const Vector radii = distances_from(points, weighted_median(points, counts));
-  const Order order = ascending(radii);
-  double taken = 0;
-  double distinct = 0;
-  double log_sum = 0;
-  for (auto i = order.rbegin(); i != order.rend() && radii[*i] > 0; ++i) {
-    if (counts[*i] == 0) continue;
-    if (taken >= wanted) {
-      const bool trails_off =
-          distinct >= std::clamp(distinct_share * taken, distinct_counts[0], distinct_counts[1]);
-      return trails_off ? tail_gain(log_sum / taken - std::log(radii[*i]), taken, p) : 1;
+  // The mean beyond the last of k points, in the Pareto tail that has their mean and threshold.
+  // Rows that repeat count as one point, so a scale with an end reaches little further.
+  [[nodiscard]] double reach(const Vector& counts, double wanted) const {
+    double rows = 0;
+    double total = 0;
+    std::size_t k = 0;
+    for (; rows < wanted && k < outermost.size() && radii[outermost[k]] > 0; ++k) {
+      rows += counts[outermost[k]];
+      total += counts[outermost[k]] * radii[outermost[k]];
     }
-    taken += counts[*i];
-    distinct += 1;
-    log_sum += counts[*i] * std::log(radii[*i]);
+    if (k == 0) return 0;
+    const double mean = total / rows;
+    const double threshold = k < outermost.size() ? radii[outermost[k]] : 0;
+    return std::min(mean * std::pow(k + 1, 1 - threshold / mean),
+                    farthest_reach * radii[outermost[0]]);
   }
-  return 1;
+
+  Vector centre;
+  Vector radii;       // of every point
+  Order outermost;    // of its own
+  double beyond = 0;  // how far unseen mass lies past the last of those
+};
+
+// As many independent rows would tell as much about the mean radius.
+double effective_rows(const Parts& units, int group, const Vector& weights, const Vector& radii,
+                      double rows) {
+  const Vector deviations = radii.array() - radii.dot(weights);
+  const Vector ones = Vector::Ones(radii.size());
+  const auto copies = units.copies.col(group);
+  const Vector totals = units.weights_in(group);
+  const Vector shares = totals / totals.dot(copies);
+  const Vector means = units.sums_of(deviations).cwiseQuotient(units.sums_of(ones));
+  const double variance = shares.cwiseProduct(means).cwiseAbs2().dot(copies);
+  const double fewest = std::min(1 / shares.cwiseAbs2().dot(copies), rows);
+  if (variance == 0) return fewest;
+  return std::clamp(deviations.cwiseAbs2().dot(weights) / variance, fewest, rows);
 }
 
-// The distances after moving `mass` of one sample to each of the points.
-Vector shifted_values(const Distance& distance, const Design& design, bool second,
-                      const Order& points, double mass) {
-  const Index block = batch_size(distance.size());
-  Vector values(points.size());
-  for (Index first = 0; first < values.size(); first += block) {
-    const Index count = std::min(block, values.size() - first);
-    Batch r = design.r.replicate(1, count);
-    Batch s = design.s.replicate(1, count);
-    Batch& shifted = second ? s : r;
-    shifted *= 1 - mass;
-    for (Index b = 0; b < count; ++b) shifted(points[first + b], b) += mass;
-    values.segment(first, count) = distance.values(r, s);
+// A few hundred points that stand for both samples, and after them `room` more.
+Samples summary_of(const Matrix& points, const Design& design, const std::array<Side, 2>& sides,
+                   Index room) {
+  std::map<std::uint32_t, std::array<double, 2>> kept;
+  for (const int group : {0, 1}) {
+    Vector rest = group == 0 ? design.r : design.s;
+    for (const std::uint32_t i : sides[group].outermost) kept[i][group] = std::exchange(rest[i], 0);
+    const Thinned some(rest, kept_points);
+    for (std::size_t k = 0; k < some.points.size(); ++k)
+      kept[some.points[k]][group] = some.weights[k];
   }
-  return values;
+  const Index size = std::ssize(kept) + room;
+  Samples summary{Matrix(size, points.cols()), Vector::Zero(size), Vector::Zero(size)};
+  for (Index i = 0; const auto& [point, weights] : kept) {
+    summary.points.row(i) = points.row(point);
+    summary.r[i] = weights[0];
+    summary.s[i++] = weights[1];
+  }
+  return summary;
 }
 
 }  // namespace
 
-Allowance unseen_mass_allowance(const Distance& distance, const Design& design, double value,
-                                double level) {
-  const double p = distance.p();
-  const Samples& samples = design.counts;
-  const Order points = telling_points(samples.points, design);
-  Allowance allowance;
-  for (const bool second : {false, true}) {
-    const Vector& counts = second ? samples.s : samples.r;
-    const double mass = -std::expm1(std::log((1 - level) / 2) / design.units[second ? 1 : 0]);
-    const Vector values = shifted_values(distance, design, second, points, mass);
-    allowance.below = std::max(allowance.below, value - values.minCoeff());
+Allowance unseen_mass_allowance(const Matrix& points, const Design& design, const Parts& units,
+                                const DistanceOptions& options, double value, double level) {
+  const double unit = PointList(points).unit();
+  const std::array sides{Side(points, design.counts.r, design.r, unit),
+                         Side(points, design.counts.s, design.s, unit)};
+  constexpr Index places = 4;
+  Samples summary = summary_of(points, design, sides, places);
+  const Index first = summary.r.size() - places;
+  // The first column of a batch has no unseen mass.
+  std::array<Batch, 2> batches{normalized(summary.r).replicate(1, 1 + 2 * places),
+                               normalized(summary.s).replicate(1, 1 + 2 * places)};
+  for (const int group : {0, 1}) {
+    const Side& own = sides[group];
+    const Vector& counts = group == 0 ? design.counts.r : design.counts.s;
+    const Vector& from_other = sides[1 - group].radii;
+    Index far = 0;
+    from_other.maxCoeff(&far);
+    summary.points.row(first + group) = points.row(far);
+    (counts.array() > 0).select(from_other, -1).maxCoeff(&far);
+    const double further = own.radii[far] > 0 ? own.beyond / own.radii[far] : 0;
+    summary.points.row(first + 2 + group) =
+        points.row(far) + further * (points.row(far) - own.centre.transpose());
 
-    const double gain = tail_gain(samples.points, counts, p);
-    const double highest = values.maxCoeff();
-    if (std::isinf(gain)) {
-      allowance.above = HUGE_VAL;
-    } else if (highest > value) {
-      const double base = std::pow(value / highest, p);
-      const double reach = highest * std::pow(base + (1 - base) * gain, 1 / p);
-      allowance.above = std::max(allowance.above, reach - value);
-    }
+    const double rows = design.is_plain()
+                            ? counts.sum()
+                            : effective_rows(units, group, group == 0 ? design.r : design.s,
+                                             own.radii, counts.sum());
+    const double mass = -std::expm1(std::log((1 - level) / 2) / rows);
+    auto tried = batches[group].middleCols(1 + group * places, places);
+    tried *= 1 - mass;
+    tried.bottomRows(places).diagonal().setConstant(mass);
   }
-  return allowance;
+  summary.points = summary.points.cwiseMax(-limits::coordinate).cwiseMin(limits::coordinate);
+  const Vector values = prepare_distance(summary.points, options)->values(batches[0], batches[1]);
+  // The summary's own distance is not the samples', but its cost changes by as much.
+  const auto moved_to = [&](double other) {
+    return changed_as(value, values[0], other, options.p);
+  };
+  return {std::max(value - moved_to(values.minCoeff()), 0.0),
+          std::max(moved_to(values.maxCoeff()) - value, 0.0)};
 }
 
 }  // namespace pwinfer

@@ -124,8 +124,8 @@ Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& dire
                                             RawBuffer& storage) const {
   const Index padded = ceil_div(size_, panel_points) * panel_points;
   double* out = room_for(storage, padded * directions.cols());
+  constexpr Index task_points = 64 * panel_points;
   if (is_in_place()) {
-    constexpr Index task_points = 64 * panel_points;
     parallel_for(ceil_div(size_, task_points), [&](Index task) {
       Buffer panel(panel_points * dimension_);
       for (Index i = task * task_points; i < std::min((task + 1) * task_points, size_);
@@ -137,7 +137,12 @@ Eigen::Ref<const Matrix> Projector::project(const Eigen::Ref<const Matrix>& dire
       }
     });
   } else {
-    HWY_DYNAMIC_DISPATCH(project_panels)(panels_.data(), padded, directions, out, padded);
+    const Index step = size_ > many_points ? task_points : padded;
+    parallel_for(ceil_div(padded, step), [&](Index task) {
+      const Index i = task * step;
+      HWY_DYNAMIC_DISPATCH(project_panels)
+      (&panels_[i * dimension_], std::min(step, padded - i), directions, out + i, padded);
+    });
   }
   return Eigen::Map<const Matrix>(out, padded, directions.cols()).topRows(size_);
 }

@@ -32,6 +32,10 @@ class Projector {
 
   [[nodiscard]] Index dimension() const { return dimension_; }
 
+  /// Callers project this many lines in one pass. Past `many_points`, threads share the result.
+  static constexpr Index lines_at_once = 8;
+  static constexpr Index many_points = 1 << 17;
+
   static constexpr Index panel_points = PointList::strip;
 
  private:

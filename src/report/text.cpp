@@ -126,15 +126,14 @@ std::string size_lines(const Description& result) {
   if (result["noise"]) text += "; sampling noise alone gives about " + rounded(result["noise"], 2);
   text = line("How much?", text);
   if (result["interval"] && std::isinf(result["upper"].as<double>()))
-    text +=
-        line("", "no upper end: a few far observations dominate; try a smaller p, or logarithms");
+    text += line("", "no upper end: the rows show nothing of how far they could vary");
   if (result["interval"] && result["rejects"] && result["lower"].as<double>() == 0)
     text += line("",
                  "the interval starts at 0, because the test sees differences that are too small "
                  "for this distance to tell from noise");
   if (result["lower_end_is_sliced"]) {
-    text += line(
-        "", "few points repeat, so the value is biased upward; the lower end comes from lines");
+    text +=
+        line("", "noise biases this distance upward, so the lower end comes from the sliced one");
   }
   if (const Item& own = result["self_values"]) {
     text += line("", fmt::format("each sample against itself gives {} and {}; lambda = {} beside a "

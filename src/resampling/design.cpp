@@ -1,11 +1,10 @@
 #include "resampling/design.hpp"
 
-#include <boost/math/distributions/normal.hpp>
-#include <boost/math/distributions/students_t.hpp>
 #include <utility>
 
 #include "core/require.hpp"
 #include "data/thinning.hpp"
+#include "resampling/blocks.hpp"
 #include "resampling/shuffles.hpp"
 
 namespace pwinfer {
@@ -50,6 +49,28 @@ Rows with_thin_strata_whole(const std::vector<Row>& rows, const Parts& parts) {
   return whole;
 }
 
+bool needs_blocks(const Parts& parts, Index from) {
+  // Each unit's fate is held for a moment.
+  constexpr double most_units = 1 << 28;
+  const double units = parts.copies.sum();
+  return parts.members() > from && !mostly_repeat(units, parts.members()) && units <= most_units;
+}
+
+// `blocks()` makes them, where they are needed and the parts are not few already.
+template <class Blocks>
+Moves moves_of(Moves (*kind)(std::shared_ptr<const Parts>, Draws),
+               std::shared_ptr<const Parts> parts, Draws draws, Index blocks_from, Blocks blocks) {
+  const bool are_blocks = needs_blocks(*parts, blocks_from);
+  Index crossing = 0;
+  for (const Parts::Stratum& stratum : parts->strata) crossing += stratum.crossing;
+  const bool are_matched = 4 * crossing > parts->size();
+  if (are_blocks && parts->size() > few_parts) parts = std::make_shared<const Parts>(blocks());
+  Moves moves = kind(std::move(parts), draws);
+  moves.are_blocks = are_blocks;
+  moves.are_matched = are_matched;
+  return moves;
+}
+
 }  // namespace
 
 Design::Design(Samples samples, std::vector<Row> rows)
@@ -64,19 +85,6 @@ Design::Design(Samples samples, std::vector<Row> rows)
   permuted_ = parts_of(thinned(rows_));
   resampled_ = parts_of(with_thin_strata_whole(rows_, *parts));
   parts->observe(r, s);
-
-  units = {static_cast<double>(sizes.n), static_cast<double>(sizes.m)};
-  if (is_plain()) return;
-  for (const int group : {0, 1}) {
-    const auto copies = resampled_->copies.col(group);
-    const Vector weights = resampled_->weights_in(group);
-    const Vector shares = weights / weights.dot(copies);
-    // Kish's effective number. Each stratum's mean then takes a degree of freedom.
-    units[group] = 1 / shares.cwiseAbs2().dot(copies);
-    const double free_share = 1 - static_cast<double>(resampled_->strata.size()) / copies.sum();
-    degrees_of_freedom_[group] =
-        std::max(std::min(units[group] - 1, units[group] * free_share), 1.0);
-  }
 }
 
 Design Design::moved_to(Matrix points, const Order& places) const {
@@ -91,33 +99,22 @@ Design Design::moved_to(Matrix points, const Order& places) const {
   return Design(std::move(moved), std::move(rows));
 }
 
-Permutations Design::permutations(Draws draws) const {
-  Permutations result{*permuted_};
-  const Index all = count_relabellings(*permuted_, limits::replications + 1);
-  result.are_all = all <= draws.count;
-  result.count = result.are_all ? all - 1 : draws.count;
-  result.of_parts =
-      result.are_all ? other_relabellings(*permuted_) : random_relabellings(*permuted_, draws.seed);
-  // Exchanging the groups outright gives the same distance again.
-  const bool has_mirror = result.are_all && can_exchange_groups(*permuted_);
-  result.smallest_p_value = (has_mirror ? 2 : 1) / static_cast<double>(result.count + 1);
-  return result;
+Moves Design::permutations(Draws draws, Index blocks_from) const {
+  return moves_of(Moves::relabellings, permuted_, draws, blocks_from,
+                  [&] { return blocks_to_relabel(*permuted_, permuted_->copies, draws.seed); });
 }
 
-DrawSource Design::resamples(std::uint64_t seed) const {
-  return source_of(sizes, resampled_->on_points(bootstrap(*resampled_, seed)));
+Moves Design::noise(Draws draws, Index blocks_from) const {
+  return moves_of(Moves::relabellings, permuted_, draws, blocks_from, [&] {
+    Matrix labels(permuted_->size(), 2);
+    random_relabellings(*permuted_, draws.seed)(0, labels.col(0), labels.col(1));
+    return blocks_to_relabel(*permuted_, labels, draws.seed);
+  });
 }
 
-double Design::widening(double level) const {
-  double widest = 1;
-  for (const int group : {0, 1}) {
-    const double freedom = degrees_of_freedom_[group];
-    if (freedom == 0) continue;
-    const double t = quantile(boost::math::students_t(freedom), (1 + level) / 2);
-    const double z = quantile(boost::math::normal(), (1 + level) / 2);
-    widest = std::max(widest, t / z * std::sqrt(units[group] / freedom));
-  }
-  return widest;
+Moves Design::resamples(Draws draws, Index blocks_from) const {
+  return moves_of(Moves::resamples, resampled_, draws, blocks_from,
+                  [&] { return blocks_to_resample(*resampled_, draws.seed); });
 }
 
 bool is_mostly_singletons(const Samples& samples) {

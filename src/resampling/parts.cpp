@@ -1,5 +1,7 @@
 #include "resampling/parts.hpp"
 
+#include <utility>
+
 #include "core/watch.hpp"
 
 namespace pwinfer {
@@ -24,16 +26,19 @@ Parts::Parts(std::vector<Row> rows, Index points) : points_(points) {
     return std::tuple(part_of(row), row.point, row.weight, row.count);
   });
 
+  struct Member {
+    std::uint32_t point;
+    std::uint32_t part;
+    double weight;
+  };
+  std::vector<Member> members;
   copies.setZero(std::ssize(rows), 2);
   totals_.setZero(std::ssize(rows));
   squares_.setZero(std::ssize(rows));
   Index part = -1;
   for (const Row& row : rows) {
     const Row* before = &row == rows.data() ? nullptr : &row - 1;
-    if (before == nullptr || before->stratum != row.stratum) {
-      strata.push_back({.first = part + 1});
-      starts_.push_back(members_.size());
-    }
+    if (before == nullptr || before->stratum != row.stratum) strata.push_back({.first = part + 1});
     const bool is_new = before == nullptr || part_of(*before) != part_of(row);
     if (is_new) {
       ++part;
@@ -41,61 +46,115 @@ Parts::Parts(std::vector<Row> rows, Index points) : points_(points) {
       if (crosses(row) && row.group == 0) ++strata.back().crossing;
     }
     if (is_new || before->point != row.point)
-      members_.push_back({row.point, static_cast<std::uint32_t>(part), 0});
+      members.push_back({row.point, static_cast<std::uint32_t>(part), 0});
     strata.back().weight += row.count * row.weight;
     if (row.unit == Row::alone) {
       copies(part, row.group) += row.count;
-      totals_[part] = members_.back().weight = row.weight;
+      totals_[part] = members.back().weight = row.weight;
       squares_[part] = row.weight * row.weight;
     } else {
       copies(part, row.group) = 1;
       totals_[part] += row.count * row.weight;
       squares_[part] += row.count * row.weight * row.weight;
-      members_.back().weight += row.count * row.weight;
+      members.back().weight += row.count * row.weight;
     }
   }
-  starts_.push_back(members_.size());
+  std::ranges::sort(members, {}, [](const Member& member) {
+    return std::uint64_t{member.point} << 32U | member.part;
+  });
+  for (const Member& member : members) members_.add(member.point, member.part, member.weight);
   copies.conservativeResize(part + 1, 2);
   totals_.conservativeResize(part + 1);
   squares_.conservativeResize(part + 1);
+  set_clumping();
+}
+
+void Parts::set_clumping() {
   const Vector pooled = copies.rowwise().sum();
   clumping_ = pooled.dot(totals_.cwiseAbs2()) / pooled.dot(squares_);
 }
 
+Parts Parts::regrouped(std::span<const Fate> fates, std::vector<Stratum> new_strata,
+                       Matrix new_copies) const {
+  Parts result;
+  result.strata = std::move(new_strata);
+  result.copies = std::move(new_copies);
+  result.points_ = points_;
+  result.totals_ = result.squares_ = Vector::Zero(result.size());
+  Order starts(size() + 1);
+  for (Index part = 0; part < size(); ++part)
+    starts[part + 1] = starts[part] + static_cast<std::uint32_t>(copies.row(part).sum());
+  result.members_.reserve(std::ssize(fates));
+  // One point's weight in the new parts, and which of those have any.
+  Vector weights = Vector::Zero(result.size());
+  Order filled;
+  std::uint32_t current = 0;
+  const auto finish_point = [&] {
+    for (const std::uint32_t part : filled)
+      result.members_.add(current, part, std::exchange(weights[part], 0));
+    filled.clear();
+  };
+  const auto move = [&](std::uint32_t point, std::uint32_t old_part, double old_weight) {
+    if (point != current) finish_point();
+    current = point;
+    for (std::uint32_t copy = starts[old_part]; copy < starts[old_part + 1]; ++copy) {
+      const auto [part, factor] = fates[copy];
+      if (part == Fate::dropped) continue;
+      if (weights[part] == 0) filled.push_back(part);
+      const double weight = factor * old_weight;
+      weights[part] += weight;
+      result.totals_[part] += weight;
+      result.squares_[part] += weight * weight;
+    }
+  };
+  members_.for_each(move);
+  for (std::uint32_t i = 0; are_points() && i < points_; ++i) move(i, i, 1);
+  finish_point();
+  for (Stratum& stratum : result.strata)
+    stratum.weight = result.totals_.segment(stratum.first, stratum.size()).sum();
+  result.set_clumping();
+  return result;
+}
+
 // One stratum needs no scale, and so keeps whole counts, which are faster.
-double Parts::scale(const Stratum& stratum, const Eigen::Ref<const Vector>& uses) const {
-  if (strata.size() == 1) return 1;
-  return stratum.weight / uses.segment(stratum.first, stratum.size())
-                              .dot(totals_.segment(stratum.first, stratum.size()));
+void Parts::balance(Eigen::Ref<Vector> uses) const {
+  if (strata.size() == 1) return;
+  for (const Stratum& stratum : strata) {
+    auto own = uses.segment(stratum.first, stratum.size());
+    own *= stratum.weight / own.dot(totals_.segment(stratum.first, stratum.size()));
+  }
 }
 
 void Parts::spread(const Eigen::Ref<const Vector>& uses, Eigen::Ref<Vector> weights) const {
   heartbeat();
   weights.setZero();
-  for (std::size_t h = 0; h < strata.size(); ++h) {
-    const double factor = scale(strata[h], uses);
-    for (const Member& member : members_of(h))
-      weights[member.point] += factor * uses[member.part] * member.weight;
-  }
+  members_.for_each(
+      [&](Index point, Index part, double weight) { weights[point] += uses[part] * weight; });
 }
 
 Draw Parts::on_points(Draw draw) const {
-  if (members_.empty()) return draw;
+  if (are_points()) return draw;
   return [this, draw = std::move(draw)](Index index, Weights r, Weights s) {
-    Matrix uses(copies.rows(), 2);
+    Matrix uses(size(), 2);
     draw(index, uses.col(0), uses.col(1));
-    spread(uses.col(0), r);
-    spread(uses.col(1), s);
+    for (const int group : {0, 1}) {
+      balance(uses.col(group));
+      spread(uses.col(group), group == 0 ? r : s);
+    }
+  };
+}
+
+Draw Parts::unmoved() const {
+  return [this](Index /*any*/, Eigen::Ref<Vector> first, Eigen::Ref<Vector> second) {
+    first = copies.col(0);
+    second = copies.col(1);
   };
 }
 
 void Parts::observe(Vector& r, Vector& s) const {
   r.resize(points_);
   s.resize(points_);
-  on_points([&](Index /*any*/, Eigen::Ref<Vector> first, Eigen::Ref<Vector> second) {
-    first = copies.col(0);
-    second = copies.col(1);
-  })(0, r, s);
+  on_points(unmoved())(0, r, s);
   r = normalized(r);
   s = normalized(s);
 }
@@ -103,7 +162,7 @@ void Parts::observe(Vector& r, Vector& s) const {
 // Each draw has its own noise, because its groups may be more or less even than the observed ones.
 // How alike a unit's rows are is unknown, so the noise is the larger of the two extremes.
 void Parts::contrast(const Matrix& uses, Eigen::Ref<Vector> out) const {
-  if (members_.empty()) {
+  if (are_points()) {
     const double n = uses.col(0).sum();
     const double m = uses.col(1).sum();
     out = std::sqrt(m / n / (n + m)) * uses.col(0) - std::sqrt(n / m / (n + m)) * uses.col(1);
@@ -111,30 +170,41 @@ void Parts::contrast(const Matrix& uses, Eigen::Ref<Vector> out) const {
   }
   double if_independent = 0;
   double if_alike = 0;
-  out.setZero();
-  for (std::size_t h = 0; h < strata.size(); ++h) {
-    const auto own = [&](const auto& all) {
-      return all.middleRows(strata[h].first, strata[h].size());
-    };
+  for (const Stratum& stratum : strata) {
+    const auto own = [&](auto& all) { return all.middleRows(stratum.first, stratum.size()); };
     std::array<double, 2> factors{};
     for (const int group : {0, 1}) {
       const auto used = own(uses).col(group);
-      const double factor = factors[group] = strata[h].weight / used.dot(own(totals_));
+      const double factor = factors[group] = stratum.weight / used.dot(own(totals_));
       if_independent += factor * factor * used.dot(own(squares_));
       if_alike += factor * factor * used.dot(own(totals_).cwiseAbs2());
     }
-    for (const auto& [point, part, weight] : members_of(h))
-      out[point] += (factors[0] * uses(part, 0) - factors[1] * uses(part, 1)) * weight;
+    own(out) = factors[0] * own(uses).col(0) - factors[1] * own(uses).col(1);
   }
   out *= 1 / std::sqrt(std::max(if_independent, if_alike / clumping_));
 }
 
+Matrix Parts::tally(std::span<const std::uint8_t> cell_of, Index cells) const {
+  heartbeat();
+  Matrix table = Matrix::Zero(size(), cells);
+  members_.for_each(
+      [&](Index point, Index part, double weight) { table(part, cell_of[point]) += weight; });
+  return table;
+}
+
 Vector Parts::weights_in(Index group) const {
-  if (members_.empty()) return Vector::Ones(copies.rows());
-  Vector weights = totals_;
-  for (const Stratum& stratum : strata)
-    weights.segment(stratum.first, stratum.size()) *= scale(stratum, copies.col(group));
-  return weights;
+  if (are_points()) return Vector::Ones(size());
+  Vector uses = copies.col(group);
+  balance(uses);
+  return totals_.cwiseProduct(uses).cwiseQuotient(copies.col(group).cwiseMax(1));
+}
+
+Vector Parts::sums_of(const Vector& values) const {
+  if (are_points()) return values;
+  Vector sums = Vector::Zero(size());
+  members_.for_each(
+      [&](Index point, Index part, double weight) { sums[part] += weight * values[point]; });
+  return sums;
 }
 
 }  // namespace pwinfer

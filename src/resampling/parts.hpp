@@ -2,6 +2,7 @@
 
 #include "data/units.hpp"
 #include "resampling/draws.hpp"
+#include "resampling/members.hpp"
 
 namespace pwinfer {
 
@@ -23,44 +24,67 @@ class Parts {
     [[nodiscard]] Index size() const { return single + 2 * crossing; }
   };
 
-  /// From draws of the parts to the weights of the points. With strata, both groups give each
-  /// stratum its pooled weight.
+  /// Where one copy of a part goes, and what multiplies its weight.
+  struct Fate {
+    static constexpr std::uint32_t dropped = -1;
+
+    std::uint32_t part = dropped;
+    float factor = 1;
+  };
+
+  /// The same rows in other parts. `fates` has an entry for each copy, part after part.
+  [[nodiscard]] Parts regrouped(std::span<const Fate> fates, std::vector<Stratum> new_strata,
+                                Matrix new_copies) const;
+
+  [[nodiscard]] Index size() const { return copies.rows(); }
+  [[nodiscard]] Index points() const { return points_; }
+  /// The pairs of a part and a point that it holds. A draw on the points visits each.
+  [[nodiscard]] Index members() const { return are_points() ? points_ : members_.size(); }
+
+  /// Scales one group's uses so that, with strata, each stratum has its pooled weight.
+  void balance(Eigen::Ref<Vector> uses) const;
+
+  /// From a number for each part to the weights of the points.
+  void spread(const Eigen::Ref<const Vector>& uses, Eigen::Ref<Vector> weights) const;
+
+  /// From draws of the parts to the weights of the points.
   [[nodiscard]] Draw on_points(Draw draw) const;
+
+  /// The draw that leaves every part as it was observed.
+  [[nodiscard]] Draw unmoved() const;
 
   /// The two distributions, as observed.
   void observe(Vector& r, Vector& s) const;
 
-  /// Writes r - s for those uses of the parts, in units of its noise. A sum over the points with
-  /// scores of variance 1 then has about that variance, if the rows are independent.
+  /// Writes each part's factor in r - s for those uses, in units of its noise. A sum over the
+  /// points with scores of variance 1 then has about that variance, if the rows are independent.
   void contrast(const Matrix& uses, Eigen::Ref<Vector> out) const;
+
+  /// Whether the parts are the points themselves.
+  [[nodiscard]] bool are_points() const { return members_.size() == 0; }
+
+  /// Each part's weight in each of that many cells, given the cell of each point.
+  [[nodiscard]] Matrix tally(std::span<const std::uint8_t> cell_of, Index cells) const;
 
   /// The weight that one copy of each part has in that group, as observed.
   [[nodiscard]] Vector weights_in(Index group) const;
+
+  /// Each part's weighted sum of the points' values.
+  [[nodiscard]] Vector sums_of(const Vector& values) const;
 
   std::vector<Stratum> strata;
   Matrix copies;  ///< of each part in each group, as observed
 
  private:
-  [[nodiscard]] double scale(const Stratum& stratum, const Eigen::Ref<const Vector>& uses) const;
-  void spread(const Eigen::Ref<const Vector>& uses, Eigen::Ref<Vector> weights) const;
-
-  struct Member {
-    std::uint32_t point;
-    std::uint32_t part;
-    double weight;
-  };
-
-  [[nodiscard]] std::span<const Member> members_of(std::size_t stratum) const {
-    return std::span(members_).subspan(starts_[stratum], starts_[stratum + 1] - starts_[stratum]);
-  }
+  Parts() = default;
+  void set_clumping();
 
   Index points_ = 0;
-  std::vector<Member> members_;  // in the order of their parts
-  Order starts_;                 // of each stratum's members, and their end
-  Vector totals_;                // of each part's weights
-  Vector squares_;               // and of their squares
-  double clumping_ =
-      1;  // the variance if a unit's rows were all alike, over that if they were independent
+  Members members_;
+  Vector totals_;   // of each part's weights
+  Vector squares_;  // and of their squares
+  // The variance if a unit's rows were all alike, over that if they were independent.
+  double clumping_ = 1;
 };
 
 }  // namespace pwinfer

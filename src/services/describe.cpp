@@ -78,12 +78,7 @@ void add_interval(Description& out, const InferenceOptions& options, const Compa
   out.add("lower", interval->lower).unlisted().stored(summary);
   out.add("upper", interval->upper).unlisted().stored(summary);
   out.add("lower_end_is_sliced", result.lower_end_is_sliced).unlisted();
-  const bool has_slopes = options.interval == IntervalMethod::slope;
-  out.add(has_slopes ? "start_slopes" : "replicates", Vector(interval->replicates.col(0)))
-      .unlisted()
-      .stored(dataset);
-  if (has_slopes)
-    out.add("end_slopes", Vector(interval->replicates.col(1))).unlisted().stored(dataset);
+  out.add("replicates", Vector(interval->replicates)).unlisted().stored(dataset);
 }
 
 Description by_column(const DataSet& data, const Vector& values) {

@@ -63,11 +63,9 @@ void designs(benchmark::State& state) {
     r.array() *= weights.array();
     s.array() *= weights.array();
   };
-  const Vector r = normalized(first.cwiseProduct(weights));
-  const Vector s = normalized(second.cwiseProduct(weights));
   while (state.KeepRunningBatch(64)) {
     benchmark::DoNotOptimize(distance->resampled_values({64, {n, n}, permute}));
-    benchmark::DoNotOptimize(distance->end_derivatives(r, s, {64, {n, n}, resample}));
+    benchmark::DoNotOptimize(distance->resampled_values({64, {n, n}, resample}));
   }
 }
 BENCHMARK(designs)->ArgNames({"n", "weighted"})->ArgsProduct({{100, 1000, 20'000}, {0, 1}});
@@ -119,19 +117,6 @@ void hardware_multiply_add(benchmark::State& state) {
   }
 }
 BENCHMARK(hardware_multiply_add);
-
-void hardware_slopes(benchmark::State& state) {
-  set_threads(1);
-  const Samples samples = pool(normals(1000, 4), normals(1001, 4).topRows(1000));
-  const Vector r = normalized(samples.r);
-  const Vector s = normalized(samples.s);
-  const auto distance = prepare_distance(samples.points, {.n_projections = 128});
-  const DrawSource draws = samples_from(r, s, {1000, 1000}, 1);
-  for (Index first = 0; state.KeepRunningBatch(r.size() * 128 * 64); first += 64) {
-    benchmark::DoNotOptimize(distance->end_derivatives(r, s, draws(first, 64)));
-  }
-}
-BENCHMARK(hardware_slopes);
 
 }  // namespace
 }  // namespace pwinfer

@@ -9,6 +9,8 @@ import comparison
 import exact
 import hardware
 import interfaces
+import interval
+import large
 import power
 import regularised
 import sizes
@@ -28,9 +30,11 @@ BENCHMARKS = {
         interfaces,
         cluster,
         sizes,
+        large,
         hardware,
         stopping,
         validity,
+        interval,
         power,
     )
     for work in module.BENCHMARKS

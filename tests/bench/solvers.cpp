@@ -25,6 +25,19 @@ extern "C" double exact(const double* points, const double* r, const double* s, 
   return sums.back().in_units_of(1, 2);
 }
 
+// The permutation test's p-value and the slope interval's ends, from draws that move every row.
+extern "C" double on_rows(const double* x, const double* y, Index n, Index m, Index dimension,
+                          Index frames, Index draws, Index seed, double* out) {
+  const Samples samples = pool(Array(x, n, dimension), Array(y, m, dimension));
+  const Draws some{draws, static_cast<std::uint64_t>(seed)};
+  const auto lines = prepare_distance(samples.points, {.n_projections = frames, .seed = some.seed});
+  const TestResult test = permutation_test(*lines, samples, some);
+  const Interval interval = slope_interval(*lines, samples, test, 0.95, some);
+  out[0] = interval.lower;
+  out[1] = interval.upper;
+  return test.p_value;
+}
+
 // One of the survey's tasks, on row-major points. Without counts, each row is an observation.
 extern "C" double perform(Index task, const double* x, const double* y, const double* a,
                           const double* b, Index n, Index m, Index dimension, Index counts,

@@ -21,7 +21,7 @@ def test_small_cases():
         0.1, abs=0.038
     )
     result = answer("compare", *space([(4, 4)], [5], [3]))
-    assert (result["value"], result["p_value"], result["interval"]) == (0, 1, [0, 0])
+    assert (result["value"], result["p_value"], result["interval"]) == (0, 1, [0, None])
     assert (result["n"], result["m"]) == (5, 3)
 
 
@@ -53,8 +53,7 @@ def test_the_output_holds_every_replicate():
     with h5py.File("out.h5") as file:
         cell = file["cells/0"]
         assert result["p_value"] == (1 + np.sum(cell["null"][()] >= row["statistic"])) / 200
-        assert cell["start_slopes"].shape == cell["end_slopes"].shape == (199,)
-        assert np.all(cell["start_slopes"][()] <= cell["end_slopes"][()])  # T is convex
+        assert cell["replicates"].shape == cell["permutations"].shape == (199,)
     assert "--force" in refusal("compare", "a.csv", "b.csv", "--output", "out.h5", ranks=2)
     assert sorted(path.name for path in Path().iterdir()) == ["a.csv", "b.csv", "out.h5"]
 
@@ -67,8 +66,7 @@ def test_bins_widen_the_interval():
 
 
 def test_an_unbounded_end_is_null():
-    random = np.random.default_rng(1)
-    files = table("a.csv", random.standard_cauchy(400)), table("b.csv", random.normal(size=400))
+    files = table("a.csv", [0.5]), table("b.csv", [1, 2, 4])
     assert answer("compare", *files)["interval"][1] is None
 
 

@@ -92,7 +92,7 @@ def test_the_ranks_of_a_node_share_its_limit():
 
 
 def test_work_that_outgrows_the_limit_is_refused():
-    done = in_cgroup(100, "compare", *clouds(100_000, 3), "--threads", 1)
+    done = in_cgroup(100, "compare", *clouds(400_000, 3), "--threads", 1)
     assert done.returncode == 2
     assert "--bins" in done.stderr
 

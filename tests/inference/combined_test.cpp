@@ -19,13 +19,14 @@ void expect_sums_are_a_matrix_product() {
       Stream stream(Key(1, "sums"), pairs);
       const Matrix draws = whole_contrasts(pairs, 131, stream);
       const Vector counts = Vector::Constant(2 * pairs, count);
-      const Contrasts contrasts(counts, draws.cols(), [&] {
+      const Moves rows{std::make_shared<const Parts>(Samples{{}, counts, counts})};
+      const Contrasts contrasts(rows, counts, draws.cols(), [&] {
         return [&](Index lane, Eigen::Ref<Vector> out) { out = draws.col(lane); };
       });
       const Cells cells = Cutter(counts).cut(normal_matrix(2 * pairs, 1, stream).col(0));
       const Matrix scores = shape_scores(cells, 4);
       Lanes sums;
-      contrasts.sum(std::array{ScoredLine(cells, scores)}, sums);
+      contrasts.sum(std::array{ScoredCells{cells, scores}}, sums);
       Matrix of_points(2 * pairs, 4);
       for (Index i = 0; i < 2 * pairs; ++i) of_points.row(i) = scores.row(cells.of_point[i]);
       const Matrix expected = draws.transpose() * of_points;

@@ -31,7 +31,7 @@ TEST(Compare, SurvivesAZeroDiameter) {
       const Comparison result = compare(same, {.inference = {test, interval}});
       EXPECT_EQ(result.estimate.value, 0);
       EXPECT_EQ(result.p_value, 1);
-      EXPECT_EQ(result.interval->upper, 0);
+      EXPECT_EQ(result.interval->upper, interval == IntervalMethod::slope ? HUGE_VAL : 0);
     }
   }
 }
@@ -67,10 +67,32 @@ TEST(Compare, AllowsForMassInEmptyCells) {
   EXPECT_GT(upper({vec({0, 1, 50}), vec({30, 20, 0}), vec({25, 25, 0})}), 49 * std::sqrt(0.05));
 }
 
-TEST(Compare, GivesNoUpperEndWithoutAMoment) {
+TEST(Compare, GivesAnUpperEndForAnyTail) {
   Stream stream(Key(1, "cauchy"), 0);
   const Vector cauchy = normal_matrix(500, 1, stream).cwiseQuotient(normal_matrix(500, 1, stream));
-  EXPECT_EQ(compare(pool(cauchy, normal_matrix(500, 1, stream))).interval->upper, HUGE_VAL);
+  const Comparison result = compare(pool(cauchy, normal_matrix(500, 1, stream)));
+  EXPECT_GT(result.interval->upper, 2 * result.estimate.value);
+  EXPECT_LT(result.interval->upper, cauchy.cwiseAbs().maxCoeff());
+}
+
+// Ten zeros leave room for a share of 31% of ones, and so does the interval.
+TEST(Compare, ConstantSamplesGetSomeWidth) {
+  const Interval interval =
+      *compare({vec({0, 1}), vec({10, 0}), vec({0, 10})}, {.distance = {.p = 1}}).interval;
+  EXPECT_GT(interval.lower, 0);
+  EXPECT_LT(interval.lower, std::pow(0.025, 0.1));
+  EXPECT_EQ(interval.upper, 1);
+}
+
+TEST(Compare, TheLowerEndLeavesZeroWhereThePermutationsReject) {
+  for_all(60, [](Stream& stream) {
+    const Index dimension = 1 + below(3, stream);
+    const Samples samples = pool(normal_matrix(5 + below(30, stream), dimension, stream),
+                                 2 * normal_matrix(5 + below(30, stream), dimension, stream));
+    const Comparison result =
+        compare(samples, {.inference = {.test = TestMethod::permutation, .resamples = 199}});
+    EXPECT_EQ(result.interval->lower > 0, *result.p_value <= 0.025);
+  });
 }
 
 TEST(Compare, IsFreeOfUnitsAndRowOrder) {
@@ -125,20 +147,17 @@ TEST(Compare, KeepsItsAnswerWhenTheSearchForLoadingsFails) {
   EXPECT_TRUE(result.frame.isApprox((y - x).colwise().sum().normalized().transpose()));
 }
 
-// The lower end comes from lines, whose value has a standard error of its own.
-TEST(Compare, AllowsForTheErrorOfTheLinesAtTheLevel) {
-  Stream stream(Key(1, "level"), 0);
-  const Matrix x = normal_matrix(30, 5, stream);
-  const Samples samples = pool(x, normal_matrix(30, 5, stream).array() + 1.5);
-  const auto lines = prepare_distance(samples.points, {.n_projections = 128});
-  const double error = lines->estimate(normalized(samples.r), normalized(samples.s)).standard_error;
-  for (const auto& [level, errors] : {std::pair(0.5, 0.674490), {0.99, 2.575829}}) {
-    const Comparison result =
-        compare(samples, {.distance = {DistanceName::wasserstein}, .inference = {.level = level}});
-    const double lower =
-        slope_interval(*lines, samples, permutation_test(*lines, samples), level).lower;
-    EXPECT_NEAR(result.interval->lower, std::sqrt(5) * (lower - errors * error), 1e-6);
-  }
+// In 20 dimensions the plain distance is mostly noise. A shift gives it the shift's length.
+TEST(Compare, TheSlicedDistanceBoundsAFittedOneFromBelow) {
+  Stream stream(Key(1, "fitted"), 0);
+  const Samples samples =
+      pool(normal_matrix(30, 20, stream), normal_matrix(30, 20, stream).array() + 0.6);
+  const double truth = 0.6 * std::sqrt(20);
+  const Comparison result = compare(samples, {.distance = {DistanceName::wasserstein}});
+  EXPECT_GT(result.estimate.value, 1.7 * truth);
+  EXPECT_TRUE(result.lower_end_is_sliced);
+  EXPECT_GT(result.interval->lower, truth / 4);
+  EXPECT_LT(result.interval->lower, truth);
 }
 
 TEST(Compare, ReportsTheShareOfItsResampling) {

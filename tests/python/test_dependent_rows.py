@@ -150,9 +150,9 @@ def test_size_power_and_coverage(setting):
 def test_pairs_narrow_the_interval_to_that_of_the_mean_difference():
     random = np.random.default_rng(4)
     x = random.uniform(size=4000)
-    y = x + 2 + 0.01 * random.normal(size=len(x))
-    slopes = pwinfer.compare(x, y, paired=True, **QUIET).arrays["start_slopes"]
-    assert slopes.std() == pytest.approx(np.std(y - x) / np.sqrt(len(x)), rel=0.15)
+    y = x + 2 + 0.03 * random.normal(size=len(x))
+    values = pwinfer.compare(x, y, paired=True, **QUIET).arrays["replicates"]
+    assert values.std() == pytest.approx(np.std(y - x) / np.sqrt(len(x)), rel=0.15)
 
 
 def clustered_frame():

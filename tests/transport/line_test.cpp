@@ -164,8 +164,6 @@ TEST(Line, ResamplesOfALargeSpaceEqualTheirBatches) {
     const auto distance = prepare_distance(samples.points, {.p = p, .n_projections = 3});
     EXPECT_TRUE(distance->resampled_values(some).isApprox(
         distance->Distance::resampled_values(some), 1e-9));
-    EXPECT_TRUE(distance->end_derivatives(r, s, some)
-                    .isApprox(distance->Distance::end_derivatives(r, s, some), 1e-9));
   }
 }
 

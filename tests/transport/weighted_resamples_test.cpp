@@ -4,7 +4,6 @@
 #include "core/power_sum.hpp"
 #include "pwinfer/distance.hpp"
 #include "support/fixtures.hpp"
-#include "transport/line/merge.hpp"
 
 namespace pwinfer {
 namespace {
@@ -124,30 +123,6 @@ TEST(WeightedResamples, SlicedEqualsTheLinearProgramme) {
   });
 }
 
-TEST(WeightedResamples, MergedSlopesEqualTheLinearProgramme) {
-  for_all(300, [](Stream& stream) {
-    const Matrix points = whole_points(2 + below(59, stream), 1, 1, stream);
-    const Design design(stream, points.rows(), Bundle::full_width);
-    const auto p = static_cast<double>(1 + below(3, stream));
-    Batch r(points.rows(), Bundle::full_width);
-    Batch s(points.rows(), Bundle::full_width);
-    for (Index b = 0; b < r.cols(); ++b) design.resamples().draw(b, r.col(b), s.col(b));
-    MergeBatch batch;
-    batch.start_from(design.start(0), design.start(1));
-    batch.add_masses(r, s, {r.colwise().sum(), s.colwise().sum()});
-    const Line line(points / 32, Vector::Ones(1));
-    const Index b = below(r.cols(), stream);
-    const Expected expected(design, b, points, p);
-    on_every_target([&] {
-      std::vector<PowerSum> sums(2 * r.cols());
-      batch.solve({&line, 1}, p, sums);
-      for (const Index end : {0, 1})
-        EXPECT_NEAR(sums[2 * b + end].in_units_of(1.0 / 32, p), expected.slopes[end],
-                    1e-13 * expected.scale);
-    });
-  });
-}
-
 TEST(WeightedResamples, OtherExactDistancesEqualTheLinearProgramme) {
   for_all(100, [](Stream& stream) {
     const Index size = 4 + below(30, stream);
@@ -196,11 +171,7 @@ TEST(WeightedResamples, EqualWeightsOnALargeSpaceGiveTheResultsOfCountsOnAnyThre
           s = weight * (b % 2 == 0 ? samples.s : Vector(r.reverse() / weight));
         }};
     const auto distance = prepare_distance(samples.points, {.p = p, .n_projections = 18});
-    Matrix all(resamples.count, 3);
-    all << distance->resampled_values(resamples),
-        distance->end_derivatives(normalized(weight * samples.r), normalized(weight * samples.s),
-                                  resamples);
-    return all;
+    return distance->resampled_values(resamples);
   };
   for (const double p : {1.5, 2.0, 40.0}) {
     set_threads(1);

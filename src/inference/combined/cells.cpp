@@ -58,12 +58,13 @@ constexpr double least_variance = 1e-20;
 
 Cutter::Cutter(const Vector& counts)
     : shares(counts / counts.sum()), is_even_(counts.minCoeff() == counts.maxCoeff()) {
-  const double size = std::min(counts.sum(), sample_size);
+  const double total = counts.sum();
+  const double size = std::min(total, sample_size);
   double reached = counts[0];
   for (Index i = 0, point = 0; i < static_cast<Index>(size); ++i) {
     // Equal steps could keep time with the rows of a grid.
     const double offset = std::fmod(static_cast<double>(i + 1) * std::numbers::phi, 1);
-    const double place = (static_cast<double>(i) + offset) * counts.sum() / size;
+    const double place = (static_cast<double>(i) + offset) * total / size;
     while (reached <= place && point + 1 < counts.size()) reached += counts[++point];
     sample.push_back(point);
   }
@@ -83,7 +84,11 @@ Cells Cutter::cut(const Eigen::Ref<const Vector>& values, std::span<const double
   cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
   Cells cells{std::vector<std::uint8_t>(values.size()), {}, Vector::Zero(std::ssize(cuts) + 1)};
   HWY_DYNAMIC_DISPATCH(place_among)(values, cuts, cells.of_point.data());
-  for (const std::uint8_t cell : cells.of_point) ++cells.sizes[cell];
+  // Neighbours are often in one cell, and would wait for each other.
+  std::array<std::array<std::uint32_t, most_cells>, 4> sizes{};
+  for (std::size_t i = 0; const std::uint8_t cell : cells.of_point) ++sizes[i++ % 4][cell];
+  for (Index c = 0; c < most_cells; ++c)
+    cells.sizes[c] = sizes[0][c] + sizes[1][c] + sizes[2][c] + sizes[3][c];
   if (is_even_) {
     for (Index c = 0; c < cells.shares.size(); ++c) cells.shares[c] = shares[0] * cells.sizes[c];
   } else {

@@ -188,43 +188,37 @@ double Families::worth(Family family) const {
   return std::sqrt(std::min(observations_ / columns / rows_for_local_structure, 1.0));
 }
 
-Vector Families::normal_column(Index j) const {
-  return Vector::NullaryExpr(cutter_.shares.size(),
-                             [&](Index i) { return normal_scores_[j][columns_[j].of_point[i]]; });
-}
-
-Matrix Families::values_of(const Batch& batch) const {
-  Matrix values = Matrix::Zero(squared_lengths_.size(), batch.count);
-  if (batch.family == Family::total || batch.family == Family::radius) {
+void Families::write_scores(Family family, Index line, Eigen::Ref<Vector> values) const {
+  if (family == Family::total || family == Family::radius) {
+    values.setZero();
     for (Index j = 0; j < columns(); ++j) {
       const Vector& scores = normal_scores_[j];
-      const Vector terms = batch.family == Family::total ? scores : scores.cwiseAbs2();
-      for (Index i = 0; i < values.rows(); ++i) values(i) += terms[columns_[j].of_point[i]];
+      const Vector terms = family == Family::total ? scores : scores.cwiseAbs2();
+      for (Index i = 0; i < values.size(); ++i) values[i] += terms[columns_[j].of_point[i]];
     }
-    return values;
+    return;
   }
-  for (Index l = 0; l < batch.count; ++l) {
-    const Vector x = normal_column(pairs_[batch.first + l][0]);
-    const Vector y = normal_column(pairs_[batch.first + l][1]);
-    if (batch.family == Family::products) {
-      values.col(l) = x.cwiseProduct(y);
-    } else {
-      values.col(l) = x.cwiseAbs() - y.cwiseAbs();
-    }
+  const auto [first, second] = pairs_[line];
+  const Vector& x = normal_scores_[first];
+  const Vector& y = normal_scores_[second];
+  const std::uint8_t* of_x = columns_[first].of_point.data();
+  const std::uint8_t* of_y = columns_[second].of_point.data();
+  for (Index i = 0; i < values.size(); ++i) {
+    values[i] = family == Family::products ? x[of_x[i]] * y[of_y[i]]
+                                           : std::abs(x[of_x[i]]) - std::abs(y[of_y[i]]);
   }
-  return values;
 }
 
 // With t for a row's rank over the reach, a ring weighs it by (1 - t) exp(-t), which sets the
 // nearest rows against the next. The smallest reach holds too few for that, and has exp(-t).
-ScoredLine Families::neighbourhood(const Eigen::Ref<const Vector>& distances) const {
+ScoredCells Families::neighbourhood(const Eigen::Ref<const Vector>& distances) const {
   static const auto geometric = [] {
     std::array<double, 15> at{};
     for (std::size_t k = 0; k < at.size(); ++k)
       at[k] = reaches.back() / 2 * std::exp2(static_cast<double>(k) / 2);
     return at;
   }();
-  const Cells cells = cutter_.cut(distances, geometric);
+  Cells cells = cutter_.cut(distances, geometric);
   Matrix scores(cells.shares.size(), reaches.size());
   for (Index k = 0; k < scores.cols(); ++k) {
     const double reach = std::max(reaches[k], fewest_neighbours / observations_);
@@ -238,34 +232,42 @@ ScoredLine Families::neighbourhood(const Eigen::Ref<const Vector>& distances) co
     }
   }
   standardize_scores(cells, scores);
-  return {cells, scores};
+  return {std::move(cells), scores};
 }
 
-std::vector<ScoredLine> Families::lines_of(const Batch& batch) const {
-  std::vector<ScoredLine> lines;
-  const auto add = [&](const Eigen::Ref<const Matrix>& values, Index scores) {
-    for (const auto& line : values.colwise()) {
-      const Cells cells = cutter_.cut(line);
-      lines.emplace_back(cells, shape_scores(cells, scores));
-    }
-  };
-  thread_local RawBuffer storage;
-  if (batch.family == Family::columns) {
-    for (const Cells& cells : std::span(columns_).subspan(batch.first, batch.count))
-      lines.emplace_back(cells, shape_scores(cells, 4) / std::sqrt(cells.known));
-  } else if (batch.family == Family::whitened) {
-    add(standardized_->project(whitening_.middleCols(batch.first, batch.count), storage), 1);
-  } else if (batch.family == Family::neighbourhoods) {
+std::vector<ScoredCells> Families::lines_of(const Batch& batch, RawBuffer& storage) const {
+  const Family family = batch.family;
+  const Index size = squared_lengths_.size();
+  Index stride = size;
+  if (family == Family::whitened) {
+    stride = standardized_->project(whitening_.middleCols(batch.first, batch.count), storage)
+                 .outerStride();
+  } else if (family == Family::neighbourhoods) {
     Matrix centres(standardized_->dimension(), batch.count);
     for (Index l = 0; l < batch.count; ++l)
       standardized_->copy_point(centres_[batch.first + l], centres.col(l));
-    const auto products = standardized_->project(centres, storage);
-    for (const auto& own : products.colwise())
-      lines.push_back(neighbourhood(squared_lengths_ - 2 * own));
-  } else {
-    add(values_of(batch),
-        batch.family == Family::radius || batch.family == Family::crosses ? 2 : 1);
+    stride = standardized_->project(centres, storage).outerStride();
+  } else if (family != Family::columns) {
+    room_for(storage, size * batch.count);
   }
+  std::vector<ScoredCells> lines(batch.count);
+  parallel_for(batch.count, [&](Index l) {
+    auto& [cells, scores] = lines[l];
+    if (family == Family::columns) {
+      cells = columns_[batch.first + l];
+      scores = shape_scores(cells, 4) / std::sqrt(cells.known);
+      return;
+    }
+    Eigen::Map<Vector> values(&storage[l * stride], size);
+    if (family == Family::neighbourhoods) {
+      values = squared_lengths_ - 2 * values;
+      lines[l] = neighbourhood(values);
+      return;
+    }
+    if (family != Family::whitened) write_scores(family, batch.first + l, values);
+    cells = cutter_.cut(values);
+    scores = shape_scores(cells, family == Family::radius || family == Family::crosses ? 2 : 1);
+  });
   return lines;
 }
 

@@ -32,8 +32,10 @@ class Families {
     Index count;
   };
 
-  [[nodiscard]] std::vector<ScoredLine> lines_of(const Batch& batch) const;
+  /// `storage` is room for their values, which a caller keeps to save allocations.
+  [[nodiscard]] std::vector<ScoredCells> lines_of(const Batch& batch, RawBuffer& storage) const;
 
+  [[nodiscard]] Index points() const { return squared_lengths_.size(); }
   [[nodiscard]] Index columns() const { return std::ssize(columns_); }
 
   /// The share of their weight that a family's members deserve on these data.
@@ -49,9 +51,8 @@ class Families {
 
  private:
   void relate_columns(const Matrix& standardized);
-  [[nodiscard]] Vector normal_column(Index j) const;
-  [[nodiscard]] Matrix values_of(const Batch& batch) const;
-  [[nodiscard]] ScoredLine neighbourhood(const Eigen::Ref<const Vector>& distances) const;
+  void write_scores(Family family, Index line, Eigen::Ref<Vector> values) const;
+  [[nodiscard]] ScoredCells neighbourhood(const Eigen::Ref<const Vector>& distances) const;
 
   Cutter cutter_;
   double observations_;

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "core/loops.hpp"
+#include "core/product.hpp"
 #include "core/watch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -162,7 +163,8 @@ HWY_EXPORT(sum_floats);
 HWY_EXPORT(round_to_bytes);
 HWY_EXPORT(add_likelihoods);
 
-ScoredLine::ScoredLine(const Cells& cells, const Matrix& cell_scores) {
+ScoredLine::ScoredLine(const ScoredCells& line) {
+  const auto& [cells, cell_scores] = line;
   const auto& sizes = cells.sizes;
   const Index fullest = std::ranges::max_element(sizes) - sizes.begin();
   std::array<std::uint32_t, most_cells> next{};
@@ -183,11 +185,38 @@ ScoredLine::ScoredLine(const Cells& cells, const Matrix& cell_scores) {
           .cast<float>();
 }
 
-// Rounding then adds under 1% to the variance that one observation brings.
-bool Contrasts::fit_bytes(const Vector& counts) { return counts.maxCoeff() <= 24; }
+namespace {
 
-Contrasts::Contrasts(const Vector& counts, Index draws, const std::function<Writer()>& writer)
-    : points_(counts.size()), steps_(Eigen::ArrayXf::Ones(ceil_div(draws, tile) * tile)) {
+// Whether points with those numbers of observations keep enough digits in a byte. Rounding then
+// adds under 1% to the variance that one observation brings.
+bool fit_bytes(const Vector& counts) { return counts.maxCoeff() <= 24; }
+
+}  // namespace
+
+double Contrasts::bytes(const Moves& moves, const Vector& counts) {
+  return static_cast<double>(moves.are_blocks ? 4 * moves.parts->size()
+                                              : counts.size() * (fit_bytes(counts) ? 1 : 4));
+}
+
+Contrasts::Contrasts(const Moves& moves, const Vector& counts, Index draws,
+                     const std::function<Writer()>& writer)
+    : blocks_(moves.are_blocks ? moves.parts.get() : nullptr),
+      points_(counts.size()),
+      steps_(Eigen::ArrayXf::Ones(ceil_div(draws, tile) * tile)) {
+  if (blocks_ == nullptr) {
+    fill_tiles(*moves.parts, counts, draws, writer);
+    return;
+  }
+  const Writer write = writer();
+  Matrix all = Matrix::Zero(blocks_->size(), lanes());
+  for (Index lane = 0; lane < draws; ++lane) write(lane, all.col(lane));
+  // Survey weights may lie outside the range of a float.
+  unit_ = all.cwiseAbs().maxCoeff();
+  of_blocks_ = (all.transpose() / unit_).cast<float>();
+}
+
+void Contrasts::fill_tiles(const Parts& parts, const Vector& counts, Index draws,
+                           const std::function<Writer()>& writer) {
   using Words = Eigen::Matrix<std::uint16_t, Eigen::Dynamic, Eigen::Dynamic>;
   constexpr Index half = tile / 2;
   constexpr Index strip = 16;  // words of a point that are stored together
@@ -201,7 +230,11 @@ Contrasts::Contrasts(const Vector& counts, Index draws, const std::function<Writ
     return turns - std::floor(turns);
   });
   parallel_for(lanes() / tile, [&](Index t) {
-    const Writer write = writer();
+    auto write = [&, of_parts = writer(), own = Vector(parts.size())](
+                     Index lane, const Eigen::Ref<Vector>& out) mutable {
+      of_parts(lane, parts.are_points() ? out : Eigen::Ref<Vector>(own));
+      if (!parts.are_points()) parts.spread(own, out);
+    };
     Vector values = Vector::Zero(padded);
     Words rounded = Words::Zero(has_bytes ? padded : 0, strip);
     for (Index word = 0; word < half; ++word) {
@@ -224,9 +257,20 @@ Contrasts::Contrasts(const Vector& counts, Index draws, const std::function<Writ
   });
 }
 
-void Contrasts::sum(std::span<const ScoredLine> lines, Lanes& out) const {
-  const Index scores = lines[0].scores.cols();
-  out.resize(lanes(), scores * std::ssize(lines));
+void Contrasts::sum(std::span<const ScoredCells> cut_lines, Lanes& out) const {
+  const Index scores = cut_lines[0].scores.cols();
+  out.resize(lanes(), scores * std::ssize(cut_lines));
+  if (blocks_ != nullptr) {
+    Eigen::MatrixXf totals(blocks_->size(), out.cols());
+    parallel_for(std::ssize(cut_lines), [&](Index l) {
+      const ScoredCells& line = cut_lines[l];
+      const Matrix table = blocks_->tally(line.cells.of_point, line.scores.rows());
+      totals.middleCols(l * scores, scores) = (unit_ * table * line.scores).cast<float>();
+    });
+    multiply(of_blocks_, totals, out.matrix());
+    return;
+  }
+  const std::vector<ScoredLine> lines(cut_lines.begin(), cut_lines.end());
   for (Index first = 0; first < lanes(); first += tile) {
     heartbeat();
     for (Index l = 0; l < std::ssize(lines); ++l) {

@@ -68,17 +68,27 @@ class Slab {
     const Index batches = std::ssize(families.batches);
     std::vector<Lanes> parts(std::min(runs, batches));
     std::atomic<Index> done = 0;
-    parallel_for(std::ssize(parts), [&, caller = std::this_thread::get_id()](Index run) {
+    const auto take = [&, caller = std::this_thread::get_id()](Index run, RawBuffer& storage) {
       parts[run].setZero(contrasts.lanes(), members.size());
       Lanes sums;
       for (Index b = run; b < batches; b += runs) {
-        contrasts.sum(families.lines_of(families.batches[b]), sums);
+        contrasts.sum(families.lines_of(families.batches[b], storage), sums);
         observed[b] = square_in_own_units(families.batches[b], sums);
         add(families, families.batches[b], sums, parts[run]);
         const double fraction = static_cast<double>(++done) / static_cast<double>(batches);
         if (std::this_thread::get_id() == caller) progress(fraction);
       }
-    });
+    };
+    if (families.points() > Projector::many_points) {
+      // The threads share each batch, because one for each would take too much memory.
+      RawBuffer storage;
+      for (Index run = 0; run < std::ssize(parts); ++run) take(run, storage);
+    } else {
+      parallel_for(std::ssize(parts), [&](Index run) {
+        thread_local RawBuffer storage;
+        take(run, storage);
+      });
+    }
     statistics = std::move(parts[0]);
     for (std::size_t run = 1; run < parts.size(); ++run) statistics += parts[run];
   }
@@ -197,21 +207,25 @@ Fusion fuse_members(Matrix statistics, const Families& families, const TestResul
 
 }  // namespace
 
-CombinedTest combined_test(const Design& design, std::span<const Mark> marks, Draws draws,
-                           const TestResult* distance, const Execution& execution) {
+CombinedTest combined_test(const Design& design, const Moves& real, std::span<const Mark> marks,
+                           std::uint64_t seed, const TestResult* distance,
+                           const Execution& execution) {
   const Ranks& ranks = *execution.ranks;
   const Vector counts = design.counts.r + design.counts.s;
-  const Permutations real = design.permutations(draws);
-  const Permutations pilot = design.permutations({pilot_draws, Key(draws.seed, "pilot").bits()});
+  const Moves pilot =
+      design.is_plain() ? Moves()
+                        : Moves::relabellings(real.parts, {pilot_draws, Key(seed, "pilot").bits()});
   // A pilot of all the other relabellings needs the observed one too, or it would know the labels.
-  const Index pilots = design.is_plain() ? 0 : pilot.count + (pilot.are_all ? 1 : 0);
+  const Index pilots = pilot.count + (pilot.are_all ? 1 : 0);
   const Index extra = 1 + pilots;
-  const auto lane_bytes = static_cast<double>(
-      counts.size() * (Contrasts::fit_bytes(counts) ? 1 : 4) + 12 * design.counts.points.cols());
+  const double lane_bytes =
+      Contrasts::bytes(real, counts) + 12 * static_cast<double>(design.counts.points.cols());
   const Index tiles = std::max(static_cast<Index>(slab_bytes / lane_bytes) / Contrasts::tile,
                                ceil_div(extra + Contrasts::tile / 2, Contrasts::tile));
   const Index share = ceil_div(real.count, ranks.size());
-  const Index width = std::min({tiles * Contrasts::tile - extra, most_slab_draws, share});
+  // Each slab cuts the lines anew, which is nearly all the work with blocks.
+  const Index width = std::min(
+      {tiles * Contrasts::tile - extra, most_slab_draws * (real.are_blocks ? 16 : 1), share});
   require_memory(32 * static_cast<double>(real.count * std::ssize(members)),
                  fmt::format("holding {} draws", real.count), "use fewer --resamples");
 
@@ -225,16 +239,16 @@ CombinedTest combined_test(const Design& design, std::span<const Mark> marks, Dr
     for (Index done = 0; done < share; done += width) {
       const Index first = ranks.rank() * share + done;
       const Index count = std::clamp<Index>(real.count - first, 0, std::min(width, share - done));
-      const Contrasts contrasts(counts, extra + count, [&] {
-        return [&, uses = real.parts.copies](Index lane, const Eigen::Ref<Vector>& out) mutable {
+      const Contrasts contrasts(real, counts, extra + count, [&] {
+        return [&, uses = real.parts->copies](Index lane, const Eigen::Ref<Vector>& out) mutable {
           if (lane >= extra) {
-            real.of_parts(first + lane - extra, uses.col(0), uses.col(1));
+            real.draw(first + lane - extra, uses.col(0), uses.col(1));
           } else if (lane > 0 && lane <= pilot.count) {
-            pilot.of_parts(lane - 1, uses.col(0), uses.col(1));
+            pilot.draw(lane - 1, uses.col(0), uses.col(1));
           } else {
-            uses = real.parts.copies;
+            uses = real.parts->copies;
           }
-          real.parts.contrast(uses, out);
+          real.parts->contrast(uses, out);
         };
       });
       const auto fraction = [&](Index reached) {

@@ -13,9 +13,10 @@ struct CombinedTest {
   Vector direction;
 };
 
-/// A `distance`'s permutation test, on the same draws, joins as a member. It may be null.
-/// `marks` is empty if all the columns are complete measurements.
-CombinedTest combined_test(const Design& design, std::span<const Mark> marks, Draws draws,
-                           const TestResult* distance, const Execution& execution);
+/// `real` are the design's relabellings. A `distance`'s permutation test, on the same draws, joins
+/// as a member. It may be null. `marks` is empty if all the columns are complete measurements.
+CombinedTest combined_test(const Design& design, const Moves& real, std::span<const Mark> marks,
+                           std::uint64_t seed, const TestResult* distance,
+                           const Execution& execution);
 
 }  // namespace pwinfer

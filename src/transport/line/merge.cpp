@@ -168,9 +168,9 @@ PowerSum cost(Staircases stairs, double p, double tolerance) {
 // For each step, the position on the other side that has its level. Of two tied steps, that with
 // the lower tiebreak comes first. Tiebreaks are equal from the last steps on.
 // `use(side, i)` takes each vector once its partners are known, so its powers overlap the searches.
-template <class Use = Ignore>
+template <class Use>
 HWY_FLATTEN void find_partners(Staircases stairs, Rows tiebreaks, double tolerance, Rows partners,
-                               Use use = {}) {
+                               Use use) {
   for (const Staircase& side : stairs) side.close(-1, 2);  // which tie with no level
   const auto is_after = [&](Index i, Index j) {
     // A branch for ties keeps their test off the path from one overlap to the next.
@@ -209,50 +209,17 @@ HWY_INLINE void add_crossings(const double* position, Vec crossing, Vec partner,
                        hn::Sub(load(position), partner), hn::Sub(load(position + 1), partner));
 }
 
-Rows levels_of(const Staircases& stairs) { return {stairs[0].level, stairs[1].level}; }
-
 // The derivative when the levels rise at the rate of those of `direction`.
 PowerSum slope(const Staircases& stairs, const Staircases& direction, double p, double tolerance,
                Rows partners) {
   for (const Staircase& side : direction) side.close(0, 0);
-  const Rows changes = levels_of(direction);
+  const Rows changes{direction[0].level, direction[1].level};
   return sum_terms(p, [=](auto& terms) {
     find_partners(stairs, changes, tolerance, partners, [&](Index side, Index i) {
       add_crossings(stairs[side].position + i, load(changes[side] + i), load(partners[side] + i),
                     tolerance, terms[0]);
     });
   })[0];
-}
-
-// The start of many segments. Its ties leave each step a range of partners.
-struct Start {
-  // One side steps first in every tie, and then the other.
-  Start(const Staircases& stairs, double tolerance, Rows spare, Rows low, Rows high)
-      : levels(levels_of(stairs)), lowest(low), highest(high) {
-    for (int side = 0; side < 2; ++side)
-      std::fill_n(spare[side], stairs[side].size + PaddedRows::padding, 0);
-    find_partners(stairs, spare, tolerance, {lowest[0], highest[1]});
-    find_partners({stairs[1], stairs[0]}, {spare[1], spare[0]}, tolerance, {lowest[1], highest[0]});
-  }
-
-  Rows levels;
-  Rows lowest;
-  Rows highest;
-};
-
-// Each end of a segment breaks the other's ties, so one merge serves both.
-std::array<PowerSum, 2> end_slopes(const Start& start, const Staircases& end, double p,
-                                   double tolerance, Rows partners) {
-  return sum_terms(p, [=](auto& terms) {
-    find_partners(end, start.levels, tolerance, partners, [&](Index side, Index i) {
-      const Vec crossing = hn::Sub(load(end[side].level + i), load(start.levels[side] + i));
-      const Vec at_end = load(partners[side] + i);
-      const Vec at_start =
-          hn::Clamp(at_end, load(start.lowest[side] + i), load(start.highest[side] + i));
-      add_crossings(end[side].position + i, crossing, at_start, tolerance, terms[0]);
-      add_crossings(end[side].position + i, crossing, at_end, tolerance, terms[1]);
-    });
-  });
 }
 
 }  // namespace
@@ -263,15 +230,11 @@ void merge_direction(const MergeBatch& batch, const std::array<UsedPoints, 2>& s
   thread_local std::array<PaddedRows, 2> scratch;
   auto& [masses, others] = climbers;
   for (Climber& climber : climbers) climber.aim(supports, column);
-  const bool wants_costs = !batch.start && batch.directions.empty();
+  const bool wants_costs = batch.directions.empty();
   for (int side = 0; side < 2; ++side)
-    scratch[side].make_room(3, wants_costs ? 0 : supports[side].size);
-  const auto rows = [](Index i) { return Rows{scratch[0].row(i), scratch[1].row(i)}; };
-  const Rows partners = rows(0);
+    scratch[side].make_room(1, wants_costs ? 0 : supports[side].size);
+  const Rows partners{scratch[0].row(0), scratch[1].row(0)};
   const double tolerance = tie_tolerance(std::ssize(batch.is_used[0]));
-  std::optional<Start> start;
-  if (batch.start)
-    start.emplace(others.climb<Steps::all>(*batch.start, 0), tolerance, partners, rows(1), rows(2));
 
   auto sum = sums.begin();
   const auto add = [&](PowerSum result, double length = 1) {
@@ -283,9 +246,6 @@ void merge_direction(const MergeBatch& batch, const std::array<UsedPoints, 2>& s
       heartbeat();
       if (wants_costs) {
         add(cost(masses.climb<Steps::rising>(pair, b), p, tolerance));
-      } else if (start) {
-        const Staircases end = masses.climb<Steps::all>(pair, b);
-        for (const PowerSum& result : end_slopes(*start, end, p, tolerance, partners)) add(result);
       } else {
         const Staircases direction = others.climb<Steps::all>(batch.directions[i], b);
         add(slope(masses.climb<Steps::all>(pair, b), direction, p, tolerance, partners),
@@ -326,10 +286,6 @@ void MergeBatch::add_directions(const Columns& g, const Columns& h) {
   // At length 1, a direction's sums round no more than those of probabilities.
   const Vector lengths = (g.colwise().lpNorm<1>() + h.colwise().lpNorm<1>()).cwiseMax(1e-300);
   directions.push_back(bundled({g, h}, {lengths, lengths}, is_used));
-}
-
-void MergeBatch::start_from(const Vector& r, const Vector& s) {
-  start = bundled({r, s}, {Vector::Ones(1), Vector::Ones(1)}, is_used);
 }
 
 Index MergeBatch::bytes_read() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
 #include "transport/line/bundle.hpp"
 #include "transport/line/line.hpp"
@@ -9,7 +8,7 @@
 namespace pwinfer {
 
 /// The solver for any masses and any order, in linear time. It asks for costs, unless it is given
-/// directions or a start.
+/// directions.
 struct MergeBatch {
   using Columns = Eigen::Ref<const Batch>;
 
@@ -19,10 +18,6 @@ struct MergeBatch {
   /// Asks for their derivatives along (g, h).
   void add_directions(const Columns& g, const Columns& h);
 
-  /// Asks for two derivatives along the segment from (r, s) to each problem, both taken inside it:
-  /// at its start, and then at its end.
-  void start_from(const Vector& r, const Vector& s);
-
   /// How much of the masses each line reads.
   [[nodiscard]] Index bytes_read() const;
 
@@ -31,7 +26,6 @@ struct MergeBatch {
 
   std::vector<BundlePair> masses;
   std::vector<BundlePair> directions;
-  std::optional<BundlePair> start;
   std::array<std::vector<char>, 2> is_used;  ///< for each side, where some weight is not zero
 };
 

@@ -92,10 +92,29 @@ namespace {
 constexpr Index group_size = 64;
 constexpr Index padding = 8;
 
-std::span<double> room_for_sample(Index size, int side) {
-  thread_local std::array<Buffer, 2> buffers;
-  return {room_for(buffers[side], size + padding), static_cast<std::size_t>(size)};
-}
+// Room for both samples, which a thread keeps while it is small.
+class Room {
+ public:
+  Room() = default;
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() {
+    for (RawBuffer& buffer : buffers()) release_if_large(buffer);
+  }
+
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it lasts as long as the room.
+  std::span<double> for_sample(Index size, int side) {
+    double* start = room_for(buffers()[side], size + padding);
+    std::fill_n(start + size, padding, 0);
+    return {start, static_cast<std::size_t>(size)};
+  }
+
+ private:
+  static std::array<RawBuffer, 2>& buffers() {
+    thread_local std::array<RawBuffer, 2> own;
+    return own;
+  }
+};
 
 ObservationBatch::Slots slots_for(const Counts& counts, Index first, Index last) {
   const Index points = counts.values.rows();
@@ -173,9 +192,10 @@ std::optional<Observations> Observations::of(const Vector& r, const Vector& s, d
 }
 
 double Observations::cost(const Eigen::Ref<const Vector>& projections) const {
+  Room room;
   std::array<std::span<double>, 2> samples;
   for (int side = 0; side < 2; ++side) {
-    samples[side] = room_for_sample(std::ssize(points[side]), side);
+    samples[side] = room.for_sample(std::ssize(points[side]), side);
     if (is_run[side]) {
       std::copy_n(projections.data() + points[side][0], points[side].size(), samples[side].begin());
     } else {
@@ -199,12 +219,13 @@ ObservationBatch::ObservationBatch(const CountPair& pairs)
 void ObservationBatch::add_costs(std::span<const Line> lines, double p,
                                  std::span<PowerSum> sums) const {
   std::array<SlotLine, 2> sides;
+  Room room;
   std::array<std::span<double>, 2> samples;
   const auto add_direction = [&](const Line& line, Index column) {
     for (Index b = 0; b < std::ssize(sums); ++b) {
       for (int side = 0; side < 2; ++side) {
         if (b % group_size == 0) sides[side].fill(groups_[b / group_size][side], line, column);
-        samples[side] = room_for_sample(totals_[side][b], side);
+        samples[side] = room.for_sample(totals_[side][b], side);
         sides[side].write_sample(b % group_size, samples[side].data());
       }
       const double cost = HWY_DYNAMIC_DISPATCH(matched_cost)(samples[0], samples[1], p);

@@ -1,0 +1,23 @@
+// Many units move in a few hundred blocks, so that a draw's cost does not follow the rows
+// (Domingo-Enrich, Dwivedi and Mackey, arXiv 2502.07672).
+#pragma once
+
+#include "resampling/parts.hpp"
+
+namespace pwinfer {
+
+/// Parts that are already this few need no blocks.
+constexpr Index few_parts = 512;
+
+/// Blocks whose relabellings are some of those of the `parts`, so that a test stays exact. `labels`
+/// says how many copies of each part lie in each group.
+///
+/// Inside its stratum, each unit of the smaller group is matched at random with its share of the
+/// other's. Sets of one shape are stacked, and a stack's members change places in all its sets.
+Parts blocks_to_relabel(const Parts& parts, const Matrix& labels, std::uint64_t seed);
+
+/// Blocks that each hold units of both groups, with their strata in the same proportions. These are
+/// the random groups of survey sampling (Wolter 2007, chapter 2).
+Parts blocks_to_resample(const Parts& parts, std::uint64_t seed);
+
+}  // namespace pwinfer
