@@ -18,9 +18,9 @@ def zero_inflated(mean):
 
 def mixture(share, distance):
     """A normal, with that share of its rows moved that far."""
-    return lambda u: normal(np.where(u < 1 - share, u / (1 - share), (1 - u) / share)) + (
-        distance * (u >= 1 - share)
-    )
+    values = np.linspace(-8, distance + 8, 100_001)
+    levels = (1 - share) * stats.norm.cdf(values) + share * stats.norm.cdf(values - distance)
+    return lambda u: np.interp(u, levels, values)
 
 
 def tabulated(law):

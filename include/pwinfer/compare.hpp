@@ -28,6 +28,14 @@ struct InferenceOptions {
   /// Whether the sliced distance joins the combined test. Any other distance always does.
   bool sliced_joins = false;
 
+  /// Asks whether every column's distance is under this, in the units of `ColumnTest::distance`.
+  std::optional<double> margin;
+  /// How many comparisons this is one of. A verdict of `beyond` allows for them.
+  Index comparisons = 1;
+  /// With a seed here, a permutation test draws in stages, as far as a correction for that many
+  /// comparisons needs. `resamples` is then for the interval alone.
+  std::optional<std::uint64_t> stages_seed;
+
   /// Whether that p-value is at most 1 - level.
   [[nodiscard]] bool rejects(double p_value) const { return p_value <= (1 - level) * (1 + 1e-9); }
 };
@@ -41,6 +49,12 @@ struct CompareOptions {
   InferenceOptions inference;
   DesignOptions design;
 };
+
+/// Whether all the columns are shown to lie within a margin, or one beyond it.
+enum class Verdict { within, undecided, beyond };
+
+template <>
+inline constexpr auto names<Verdict> = std::array{"within", "undecided", "beyond"};
 
 enum class Difference { location, spread, shape, categories, missing };
 
@@ -77,7 +91,8 @@ struct ColumnTest {
   /// In pooled standard deviations; for categories and missing values, the share of the rows that
   /// would have to change.
   double distance = 0;
-  std::optional<std::array<double, 2>> interval;  ///< of that, where the column is significant
+  std::optional<std::array<double, 2>> interval;  ///< of that, if significant or for a margin
+  std::optional<Verdict> verdict;
 };
 
 struct Comparison {
@@ -95,6 +110,7 @@ struct Comparison {
 
   /// From the combined test: the columns, strongest first, and the member with the most evidence.
   std::vector<ColumnTest> column_tests;
+  std::optional<Verdict> verdict;
   std::optional<Evidence> evidence;
   Vector direction;  ///< in pooled standard deviations, if that member has one
 

@@ -17,6 +17,8 @@ struct Group {
   Table labels;
   /// Each row's place among the group's rows, the dropped ones included. Empty if none was dropped.
   std::vector<Index> positions;
+
+  [[nodiscard]] Index place_of(Index row) const { return positions.empty() ? row : positions[row]; }
 };
 
 /// What a column means. docs/tables.md has the rules.
@@ -35,6 +37,15 @@ struct Mark {
   std::string level;
   Index levels = 1;  ///< the coordinates of its category
   Index gap = -1;    ///< the coordinate that says where this one is missing
+};
+
+struct DataSet;
+
+/// The rows with one value of a column.
+struct Subset {
+  std::string label;
+  std::shared_ptr<const DataSet> data;  ///< null if they make no data set
+  std::string reason;                   ///< why not
 };
 
 /// Rows in any number of groups, and an account of what was left out.
@@ -62,6 +73,12 @@ struct DataSet {
   std::shared_ptr<const DataSet> tested;
   std::vector<Mark> marks;    ///< of each column, in such a data set
   std::vector<Index> places;  ///< of the coordinates among the tested columns
+
+  std::string subset_column;
+  std::vector<Subset> subsets;  ///< of the same rows, with the same kinds of column and design
+
+  /// Two of the groups, with no copy of their points.
+  [[nodiscard]] DataSet pair(std::size_t first, std::size_t second) const;
 };
 
 /// The groups "x" and "y", with the columns "1", "2", ...
@@ -82,6 +99,7 @@ struct Selection {
   /// For a comparison: the design as far as it is known. Its columns are kept as labels.
   std::optional<DesignOptions> design;
   bool is_for_combined_test = false;  ///< which also takes categories and missing values
+  std::string each;                   ///< the column whose values make subsets
 };
 
 /// Two tables of observations, one with a group column, or one with two weight columns.

@@ -18,4 +18,9 @@ class SolverError : public std::runtime_error {
   long column = -1;  ///< of the batch, where that is known
 };
 
+/// Work ended early because it was asked to, and is saved.
+struct Stopped : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace pwinfer

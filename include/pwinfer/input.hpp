@@ -31,9 +31,10 @@ struct InputOptions {
   TableFormat format;
   std::vector<std::string> missing;
   std::vector<std::string> categorical;
+  std::string each;
 
   [[nodiscard]] Selection selection() const {
-    return {weights, by, groups, columns, exclude, missing, categorical};
+    return {weights, by, groups, columns, exclude, missing, categorical, {}, false, each};
   }
 };
 

@@ -13,6 +13,9 @@ std::string to_text(const Description& result);
 /// Doubles keep full precision, infinity becomes null, and bytes that are not UTF-8 are replaced.
 std::string to_json(const Description& result);
 
+/// A row for each pair or subset, or else for each column. An entry with no value is empty text.
+Summary table_of(const Description& result);
+
 /// An aligned table, under a line with the parameters that all cells share.
 std::string to_text(const Summary& summary);
 std::string to_csv(const Summary& summary);

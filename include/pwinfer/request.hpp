@@ -12,6 +12,9 @@ struct Request {
   CompareOptions options;
   std::string projections;  ///< a table of frames
   RunOptions run;
+  std::string reference;  ///< the group that every pair has; empty for all pairs
+  /// Whether each of many tests draws as far as it needs, in place of `resamples` times.
+  bool draws_in_stages = true;
 
   std::optional<Index> threads;
   std::string instruction_set;

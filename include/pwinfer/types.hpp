@@ -16,6 +16,7 @@ using Batch = Eigen::MatrixXd;
 namespace limits {
 constexpr double order = 1e4;
 constexpr double regularized_order = 16;
+constexpr Index comparisons = 50'000;
 constexpr double coordinate = 1e150;
 constexpr Index points = 100'000'000;
 constexpr Index dimension = 100'000;

@@ -85,13 +85,14 @@ Arguments parse_arguments(int count, const char* const* words) {
   app.set_version_flag("--version", "pwinfer " + version() + (has_mpi ? "" : " (without MPI)"));
   app.require_subcommand(0, 1);
   for (CLI::App* command :
-       {&add_command(app, arguments, in_distance, "distance", "How far apart are two samples?"),
+       {&add_command(app, arguments, in_distance, "distance", "How far apart are the groups?"),
         &add_command(app, arguments, in_compare, "compare",
-                     "Do two samples differ, by how much, and where?")}) {
+                     "Do the groups differ, by how much, and where?")}) {
     command
         ->add_option("input", arguments.request.input.paths,
                      "One or two tables; - is standard input")
         ->required();
+    command->get_option("--csv")->excludes("--json");
   }
   add_command(app, arguments, in_run, "run", "Run a Monte Carlo study")
       .add_option("study", arguments.file, "A TOML study file")

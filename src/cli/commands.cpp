@@ -29,11 +29,16 @@ void set_up_machine(const Request& request, const Ranks& ranks) {
   }
 }
 
-std::string run(const std::string& study, RunOptions options, const Execution& execution) {
+// For work that is saved as it goes.
+void save_on_signals(RunOptions& options) {
   stop_on(SIGINT);
   stop_on(SIGTERM);
   options.should_stop = [] { return stop_requested.load(); };
   options.note = note;
+}
+
+std::string run(const std::string& study, RunOptions options, const Execution& execution) {
+  save_on_signals(options);
   const RunResult result = run_study(study, options, execution);
   std::string text = to_text(result.summary);
   if (result.status == RunStatus::stopped)
@@ -60,8 +65,8 @@ void stop_on(int signal) {
   }));
 }
 
-std::string execute(Arguments arguments, const Ranks& ranks) {
-  if (!arguments.command) return arguments.help;
+Answer execute(Arguments arguments, const Ranks& ranks) {
+  if (!arguments.command) return {arguments.help};
   Request& request = arguments.request;
   set_up_machine(request, ranks);
   ProgressBar bar(stderr);
@@ -71,13 +76,19 @@ std::string execute(Arguments arguments, const Ranks& ranks) {
   std::string text;
   if (arguments.command == in_show || request.dry_run) {
     ranks.on_root([&] { text = look_at(arguments.file, request); });
-    return text;
+    return {text};
   }
-  if (arguments.command == in_run) return run(arguments.file, request.run, execution);
+  if (arguments.command == in_run) return {run(arguments.file, request.run, execution)};
   const DataSet data = services::read(request, *arguments.command, ranks);
   const auto service = arguments.command == in_compare ? services::compare : services::distance;
+  if (services::has_many(data) && !request.run.output.empty()) save_on_signals(request.run);
   const Description result = service(data, request, execution);
-  return ranks.rank() > 0 ? "" : request.json ? to_json(result) : to_text(result);
+  if (ranks.rank() > 0) return {};
+  const Item& verdict = result["verdict"];
+  return {request.json  ? to_json(result)
+          : request.csv ? to_csv(table_of(result))
+                        : to_text(result),
+          verdict && verdict.as<std::string>() != "within" ? Answer::not_within_margin : 0};
 }
 
 }  // namespace pwinfer

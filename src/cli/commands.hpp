@@ -4,16 +4,17 @@
 
 namespace pwinfer {
 
-/// A run that saved its work and stopped early.
-class Stopped : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+struct Answer {
+  static constexpr int not_within_margin = 3;
+
+  std::string text;
+  int status = 0;
 };
 
 /// Makes a signal ask a run to save its work and stop.
 void stop_on(int signal);
 
 /// Does the command, and returns its report on rank 0.
-std::string execute(Arguments arguments, const Ranks& ranks);
+Answer execute(Arguments arguments, const Ranks& ranks);
 
 }  // namespace pwinfer

@@ -57,12 +57,12 @@ int main(int argc, char** argv) {
     // A rank can start MPI only once, so --help and --version leave that to a later command.
     ranks = pwinfer::only_asks_for_help(argc, argv) ? std::make_unique<pwinfer::Ranks>()
                                                     : pwinfer::join_world();
-    const std::string text =
+    const auto [text, status] =
         pwinfer::execute(pwinfer::agreed_arguments(argc, argv, *ranks), *ranks);
     if (ranks->rank() == 0 && (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)) {
       return fail("cannot write to standard output", 1);
     }
-    return 0;
+    return status;
   } catch (const pwinfer::InputError& error) {
     return fail(error.what(), 2);
   } catch (const pwinfer::Stopped& stop) {

@@ -34,11 +34,11 @@ void require_share(double bytes, double share, std::string_view what, std::strin
   const double usable = share * std::min(std::min(machine, cgroup) / static_cast<double>(ranks),
                                          static_cast<double>(cap.rlim_cur));
   if (bytes <= usable) return;
-  refuse("{} needs {:.3g} GB of memory, but only {:.3g} GB can be used{}; {}{}{}", what,
-         bytes / 1e9, usable / 1e9,
-         ranks > 1 ? fmt::format(" by each of {} ranks on this node", ranks) : "",
-         ranks > 1 ? "start fewer ranks a node, with more --threads; or " : "",
-         cgroup < machine ? "raise the cgroup's limit (SLURM's --mem); or " : "", advice);
+  throw OutOfRoom(fmt::format(
+      "{} needs {:.3g} GB of memory, but only {:.3g} GB can be used{}; {}{}{}", what, bytes / 1e9,
+      usable / 1e9, ranks > 1 ? fmt::format(" by each of {} ranks on this node", ranks) : "",
+      ranks > 1 ? "start fewer ranks a node, with more --threads; or " : "",
+      cgroup < machine ? "raise the cgroup's limit (SLURM's --mem); or " : "", advice));
 }
 
 }  // namespace

@@ -3,9 +3,15 @@
 #include <filesystem>
 #include <string_view>
 
+#include "pwinfer/error.hpp"
 #include "pwinfer/types.hpp"
 
 namespace pwinfer {
+
+/// A refusal that depends on the machine and the layout, and not on the input alone.
+struct OutOfRoom : InputError {
+  using InputError::InputError;
+};
 
 /// Throws an InputError that gives the size and the `advice`, unless `bytes` fit this process's
 /// share of the memory.

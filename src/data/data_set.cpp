@@ -26,13 +26,29 @@ DataSet data_set(const Points& x, const Points& y, Vector x_weights, Vector y_we
   return data;
 }
 
+DataSet DataSet::pair(std::size_t first, std::size_t second) const {
+  return {{groups.at(first), groups.at(second)},
+          columns,
+          ignored,
+          {},
+          grouping,
+          storage,
+          kinds,
+          shown_design,
+          design_reason,
+          design_doubt,
+          tested ? std::make_shared<const DataSet>(tested->pair(first, second)) : nullptr,
+          marks,
+          places};
+}
+
 SampleView two_samples(const DataSet& data) {
   if (data.groups.size() != 2) {
     std::vector<std::string> items;
     for (const Group& group : data.groups)
       items.push_back(
           fmt::format("{} ({})", printable(group.name), group.points->rows() + group.dropped));
-    refuse("{} has {}, and --groups must choose two: {}", data.grouping,
+    refuse("{} has {}, where two are needed: {}", data.grouping,
            counted(std::ssize(items), "group"), listed(items));
   }
   for (const Group& group : data.groups) {

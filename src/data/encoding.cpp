@@ -29,7 +29,7 @@ void encode(const Variable& variable, std::span<const Source> sources, Index mos
   // Neither the order of the rows nor their groups may decide that of the levels.
   std::vector<std::tuple<Index, std::string, Index>> order;
   for (Index k = 0; k < levels->size(); ++k)
-    order.emplace_back(-levels->counts[k][0] - levels->counts[k][1], folded(levels->name(k)), k);
+    order.emplace_back(-levels->counts[k].rows, folded(levels->name(k)), k);
   std::ranges::sort(order);
   if (order.size() == 2) order.erase(order.begin());
   const double mark = order.size() == 1 ? 1 : 1 / std::numbers::sqrt2;
@@ -61,9 +61,8 @@ void fill_points(std::span<const Coordinate> coordinates, std::span<const Source
     auto out = data.storage->col(j);
     for (std::size_t s = 0; s + 1 < starts.size(); ++s) {
       const Column& column = *variable->in(sources, s);
-      const std::vector<Index>& positions = data.groups[s].positions;
       for (Index i = 0; i < starts[s + 1] - starts[s]; ++i) {
-        const Index place = positions.empty() ? i : positions[i];
+        const Index place = data.groups[s].place_of(i);
         double& value = out[starts[s] + i];
         if (mark.role == Mark::Role::measurement) {
           value = column.numbers[sources[s].rows[place]];

@@ -1,5 +1,7 @@
 #include "data/groups.hpp"
 
+#include <fmt/chrono.h>
+
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -26,6 +28,16 @@ Label likeness_of(const std::string& text) {
   return cell.is_number() ? Label(cell.value) : folded(text);
 }
 
+// A frame's dates have no spelling of their own.
+std::string spelled(const Column& column, Index row) {
+  constexpr double most_days = 1e6;
+  const double number = column.numbers[row];
+  if (column.type != Column::Type::time || std::abs(number) > most_days)
+    return fmt::format("{}", number);
+  const std::tm time = fmt::gmtime(static_cast<std::time_t>(std::llround(number * 86'400)));
+  return number == std::floor(number) ? fmt::format("{:%F}", time) : fmt::format("{:%F %T}", time);
+}
+
 std::vector<Spelled> spellings_in(const Table& table, const Column& by) {
   std::map<std::pair<std::uint32_t, double>, Spelled> found;
   for (Index row = 0; row < table.rows(); ++row) {
@@ -34,7 +46,7 @@ std::vector<Spelled> spellings_in(const Table& table, const Column& by) {
     Spelled& group =
         found[text == nullptr ? std::pair(0U, by.numbers[row]) : std::pair(by.codes[row], 0.0)];
     if (group.source.rows.empty()) {
-      const std::string name = text == nullptr ? fmt::format("{}", by.numbers[row]) : *text;
+      const std::string name = text == nullptr ? spelled(by, row) : *text;
       group = {{name, &table},
                std::isnan(by.numbers[row]) ? Label(folded(name)) : by.numbers[row],
                by.is_missing(row)};
@@ -138,6 +150,37 @@ std::vector<Source> split_groups(const Table& table, const Column& by,
     notes.push_back(fmt::format("rows with no {} left out: {}", printable(by.name), unlabelled));
   }
   return sources;
+}
+
+std::vector<Share> split_sources(std::span<const Source> sources, const std::string& column,
+                                 std::vector<std::string>& notes) {
+  std::vector<Share> shares;
+  std::map<Label, std::size_t> of_first_table;
+  std::vector<Index> share_of;
+  for (std::size_t s = 0; s < sources.size(); ++s) {
+    const Table& table = *sources[s].table;
+    if (s == 0 || &table != sources[s - 1].table) {
+      share_of.assign(table.rows(), -1);
+      for (const Source& value : split_groups(table, table.at(column), {}, notes)) {
+        const auto [known, is_new] = of_first_table.emplace(likeness_of(value.name), shares.size());
+        if (is_new || s == 0) shares.push_back({value.name, {}});
+        const std::size_t share = is_new || s == 0 ? shares.size() - 1 : known->second;
+        for (const Index row : value.rows) share_of[row] = static_cast<Index>(share);
+      }
+      require(std::ssize(shares) <= limits::comparisons,
+              "{}: column {} has {} values, but the limit is {} comparisons", table.name,
+              printable(column), shares.size(), limits::comparisons);
+    }
+    for (const Index row : sources[s].rows) {
+      if (share_of[row] < 0) continue;
+      std::vector<Source>& own = shares[share_of[row]].sources;
+      if (own.empty() || own.back().origin != s)
+        own.push_back({sources[s].name, &table, {}, sources[s].weights, s});
+      own.back().rows.push_back(row);
+    }
+  }
+  std::erase_if(shares, [](const Share& share) { return share.sources.empty(); });
+  return shares;
 }
 
 }  // namespace pwinfer

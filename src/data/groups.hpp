@@ -10,6 +10,7 @@ struct Source {
   const Table* table = nullptr;
   std::vector<Index> rows;
   const Column* weights = nullptr;  ///< null when each row counts once
+  std::size_t origin = 0;           ///< the source that it is a share of
 
   static Source whole(const Table& table);
 
@@ -21,6 +22,15 @@ struct Source {
 /// by value and words in any letter case. Adds notes for such merges, and for the rows left out.
 std::vector<Source> split_groups(const Table& table, const Column& by,
                                  const std::vector<std::string>& wanted,
+                                 std::vector<std::string>& notes);
+
+/// The rows with one value of a column, from each source that has any.
+struct Share {
+  std::string label;
+  std::vector<Source> sources;
+};
+
+std::vector<Share> split_sources(std::span<const Source> sources, const std::string& column,
                                  std::vector<std::string>& notes);
 
 }  // namespace pwinfer

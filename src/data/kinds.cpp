@@ -87,28 +87,38 @@ bool is_unnamed_index(const Table& table, const Column& column) {
           table.find("Y") == nullptr && counts_rows(column));
 }
 
-// How a column's labels fall into the first two groups.
+// How a column's labels fall into the groups.
 struct Pattern {
-  explicit Pattern(const Levels& levels) : labels(levels.size()) {
-    for (const auto& [first, second] : levels.counts) {
-      rows += first + second;
-      repeats = repeats || std::max(first, second) > 1;
-      matched += static_cast<Index>(first == 1 && second == 1);
-      if (first + second > 0) ++(first * second > 0 ? crossing : own[first > 0 ? 0 : 1]);
+  explicit Pattern(const Levels& levels)
+      : labels(levels.size()), own(std::max<std::size_t>(levels.codes.size(), 2)) {
+    for (const Levels::Count& count : levels.counts) {
+      rows += count.rows;
+      places += count.sources;
+      repeats = repeats || count.most_in_one > 1;
+      if (count.sources > 1 && count.most_in_one == 1) matched_rows += count.rows;
+      ++(count.sources > 1 ? crossing : own[count.last_source]);
     }
+    is_one_a_group = places == std::ssize(own) &&
+                     std::ranges::all_of(levels.codes, [](const std::vector<std::int32_t>& codes) {
+                       return std::ranges::any_of(codes, [](Index code) { return code >= 0; });
+                     });
   }
 
-  [[nodiscard]] bool is_paired() const { return 4 * matched > rows && matched > 1; }
+  [[nodiscard]] bool is_paired() const {
+    return 2 * matched_rows > rows && matched_rows > std::ssize(own);
+  }
   // A few namesakes make no clusters.
   [[nodiscard]] bool is_nearly_distinct() const { return !repeats || 10 * labels > 9 * rows; }
-  [[nodiscard]] Index fewest_own() const { return crossing > 0 ? 0 : std::min(own[0], own[1]); }
+  [[nodiscard]] Index fewest_own() const { return crossing > 0 ? 0 : std::ranges::min(own); }
 
   Index labels;
   Index rows = 0;
-  bool repeats = false;  // inside a group
-  Index matched = 0;     // labels that occur once in each group
+  Index places = 0;        // pairs of a label and a group that has it
+  bool repeats = false;    // inside a group
+  Index matched_rows = 0;  // of labels that occur once in each of several groups
   Index crossing = 0;
-  std::array<Index, 2> own{};
+  std::vector<Index> own;
+  bool is_one_a_group = false;
 };
 
 // In the order of their claim to the design.
@@ -156,8 +166,7 @@ class Rules {
   [[nodiscard]] Finding of_labels(const Variable& variable, Name name) const {
     const Pattern pattern(Levels(variable, sources_));
     if (pattern.labels == 0) return {Kind::empty};
-    if (pattern.labels == 1 ||
-        (pattern.labels == 2 && pattern.fewest_own() == 1 && pattern.repeats))
+    if (pattern.labels == 1 || (pattern.is_one_a_group && pattern.repeats))
       return {Kind::description};
     if (name == Name::index && !pattern.repeats) return {Kind::index};
     if (pattern.is_paired() && !has_weights_) return {Kind::unit, Sign::pairs, pattern};
@@ -183,8 +192,11 @@ class Rules {
       return {Kind::unit, Sign::pairs, pattern};
     const auto has_no_repeat = [&](int side) {
       return variable.columns[side] != nullptr &&
-             std::ranges::all_of(levels.counts,
-                                 [&](const auto& counts) { return counts[side] <= 1; });
+             std::ranges::all_of(levels.counts, [&](const Levels::Count& count) {
+               const Index in_last = count.last_source == side ? count.in_last : 0;
+               return (side == 0 && count.last_source == 1 ? count.rows - count.in_last
+                                                           : in_last) <= 1;
+             });
     };
     // What is a row index in one file is one in the other, even if it repeats there.
     if (pattern.is_nearly_distinct() ||
@@ -200,8 +212,11 @@ class Rules {
 
   // Whole numbers under any other name.
   [[nodiscard]] Finding of_numbers(const Variable& variable, const Column& column) const {
-    if (!is_one_table_ || has_weights_ || sources_.size() != 2 ||
-        std::min(std::ssize(sources_[0].rows), std::ssize(sources_[1].rows)) < rows_to_show_codes)
+    const auto is_short = [](const Source& own) {
+      return std::ssize(own.rows) < rows_to_show_codes;
+    };
+    if (!is_one_table_ || has_weights_ || sources_.size() < 2 ||
+        std::ranges::any_of(sources_, is_short))
       return {};
     if (counts_rows(column)) return {.kind = Kind::index, .is_guess = true};
     if (const Pattern head(Levels(variable, sources_, first_look));
@@ -209,18 +224,19 @@ class Rules {
       return {};
     const Levels levels(variable, sources_);
     const Pattern pattern(levels);
-    if (!pattern.repeats && 20 * pattern.matched >= 9 * pattern.rows)
+    if (!pattern.repeats && 10 * pattern.matched_rows >= 9 * pattern.rows)
       return {Kind::unit, Sign::pairs, pattern, true};
-    if (pattern.labels == 2 && pattern.fewest_own() == 1)
+    if (pattern.labels > 1 && pattern.is_one_a_group)
       return {.kind = Kind::description, .is_guess = true};
     if (pattern.fewest_own() < several || 3 * pattern.labels > pattern.rows) return {};
     // A measurement may set the groups apart, but its values would not alternate between them.
-    std::vector<std::pair<double, bool>> values;
+    std::vector<std::pair<double, Index>> values;
     for (Index k = 0; k < levels.size(); ++k)
-      values.emplace_back(column.numbers[levels.examples[k].second], levels.counts[k][0] > 0);
+      values.emplace_back(column.numbers[levels.examples[k].second], levels.counts[k].last_source);
     std::ranges::sort(values);
     const auto in_one_group = [](const auto& a, const auto& b) { return a.second == b.second; };
-    if (std::unique(values.begin(), values.end(), in_one_group) - values.begin() > 2)
+    if (std::unique(values.begin(), values.end(), in_one_group) - values.begin() >
+        std::ssize(sources_))
       return {Kind::unit, Sign::clusters, pattern, true};
     // Nor would its rows stand together, unless the table were sorted by it.
     Index runs = 0;

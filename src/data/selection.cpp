@@ -2,6 +2,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/loops.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "data/data_set.hpp"
@@ -46,6 +47,51 @@ class Selector {
 
   void run() {
     const ShownDesign shown = decide_kinds(sources_, selection_, variables_);
+    for (const Variable& variable : variables_) {
+      if (is_measured(variable)) check_measurement(variable);
+    }
+    const std::vector<Coordinate> coordinates = place_points();
+    if (!selection_.design || sources_.size() < 2) return;
+    choose_design(shown);
+    if (selection_.each.empty()) return finish(coordinates);
+    data_.subset_column = sources_[0].table->at(selection_.each).name;
+    std::vector<Share> shares = split_sources(sources_, selection_.each, data_.notes);
+    require(!shares.empty(), "no row of the groups has a value of {}", printable(selection_.each));
+    data_.subsets.resize(shares.size());
+    parallel_for(std::ssize(shares),
+                 [&](Index i) { data_.subsets[i] = subset(std::move(shares[i])); });
+  }
+
+ private:
+  // For some of another's rows, with its decisions.
+  Selector(const Selector& whole, std::vector<Source> sources, DataSet& data)
+      : selection_(whole.selection_),
+        data_(data),
+        sources_(std::move(sources)),
+        variables_(whole.variables_),
+        one_support_(whole.one_support_) {
+    data.shown_design = whole.data_.shown_design;
+    data.design_reason = whole.data_.design_reason;
+    data.design_doubt = whole.data_.design_doubt;
+  }
+
+  [[nodiscard]] Subset subset(Share share) const {
+    try {
+      require(share.sources.size() > 1, "only {} has rows", printable(share.sources[0].name));
+      auto data = std::make_shared<DataSet>();
+      Selector own(*this, std::move(share.sources), *data);
+      own.finish(own.place_points());
+      return {share.label, std::move(data)};
+    } catch (const InputError& error) {
+      return {share.label, nullptr, error.what()};
+    }
+  }
+
+  static bool is_measured(const Variable& variable) {
+    return variable.kind == Kind::measurement && variable.left_out.empty();
+  }
+
+  std::vector<Coordinate> place_points() {
     choose_variables();
     std::vector<Coordinate> coordinates;
     for (const Variable* variable : placed_)
@@ -56,13 +102,14 @@ class Selector {
     data_.groups = groups_with(placed_);
     fill_points(coordinates, sources_, data_);
     note_costliest_columns();
-    if (!selection_.design || sources_.size() != 2) return;
-    choose_design(shown);
+    return coordinates;
+  }
+
+  void finish(const std::vector<Coordinate>& coordinates) {
     keep_labels(data_);
     if (selection_.is_for_combined_test) add_tested(coordinates);
   }
 
- private:
   // The rows of a source in which a variable is missing. Anything but a number in a measurement is
   // an error.
   [[nodiscard]] std::vector<Index> gaps_in(const Variable& variable, std::size_t s) const {
@@ -118,14 +165,10 @@ class Selector {
 
   void choose_variables() {
     std::vector<std::string> left_out;
-    const auto is_measured = [](const Variable& own) {
-      return own.kind == Kind::measurement && own.left_out.empty();
-    };
     const bool has_measurement = std::ranges::any_of(variables_, is_measured);
     for (const Variable& variable : variables_) {
       if (variable.name.empty() && variable.kind == Kind::empty) continue;
       const std::string name = variable.name.empty() ? "(unnamed)" : variable.name;
-      if (is_measured(variable)) check_measurement(variable);
       const bool is_shared = variable.columns[0] != nullptr && variable.columns[1] != nullptr;
       const bool is_used =
           variable.left_out.empty() && is_shared &&
@@ -206,11 +249,11 @@ class Selector {
   }
 
   [[nodiscard]] Index row_of(std::size_t s, const Group& group, Index i) const {
-    return sources_[s].rows[group.positions.empty() ? i : group.positions[i]];
+    return sources_[s].rows[group.place_of(i)];
   }
 
   [[nodiscard]] bool is_serial(const Variable& dates) const {
-    for (std::size_t s = 0; s < 2; ++s) {
+    for (std::size_t s = 0; s < sources_.size(); ++s) {
       const Group& group = data_.groups[s];
       const Column* column = dates.in(sources_, s);
       if (column == nullptr || column->type != Column::Type::time) return false;
@@ -246,7 +289,7 @@ class Selector {
   void keep_labels(DataSet& data) const {
     std::vector<std::string> names = selection_.design->columns();
     if (data_.shown_design) names.push_back(data_.shown_design->columns()[0]);
-    for (std::size_t s = 0; s < 2; ++s) {
+    for (std::size_t s = 0; s < sources_.size(); ++s) {
       Group& group = data.groups[s];
       const Table& table = *sources_[s].table;
       std::vector<Index> rows(group.points->rows());
@@ -258,7 +301,8 @@ class Selector {
   }
 
   void add_tested(const std::vector<Coordinate>& placed) {
-    const bool drops = data_.groups[0].dropped + data_.groups[1].dropped > 0;
+    const bool drops =
+        std::ranges::any_of(data_.groups, [](const Group& own) { return own.dropped > 0; });
     const bool has_levels =
         std::ranges::any_of(placed, [](const Coordinate& own) { return own.levels != nullptr; });
     if (!drops && !has_levels && tested_ == placed_ && std::ranges::is_sorted(placed_, is_earlier))

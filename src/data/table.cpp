@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include <unordered_map>
+
 #include "core/require.hpp"
 #include "core/sort.hpp"
 #include "core/text.hpp"
@@ -40,13 +42,21 @@ void Table::add_labels(std::string column, std::span<const double> indices,
 
 void Table::add_part(const Column& whole, std::span<const Index> kept) {
   Matrix& numbers = *storage.emplace_back(std::make_shared<Matrix>(kept.size(), 1));
-  Column& column = columns.emplace_back(whole);
-  column.numbers = {numbers.data(), kept.size()};
-  if (!column.codes.empty()) column.codes.resize(kept.size());
-  column.number_count = column.word_count = 0;
+  Column& column = columns.emplace_back(Column{.name = whole.name,
+                                               .numbers = {numbers.data(), kept.size()},
+                                               .type = whole.type,
+                                               .sign = whole.sign,
+                                               .doubt = whole.doubt});
+  std::unordered_map<std::uint32_t, std::uint32_t> new_codes{{0, 0}};
   for (Index i = 0; i < numbers.size(); ++i) {
     numbers(i) = whole.numbers[kept[i]];
-    if (!column.codes.empty()) column.codes[i] = whole.codes[kept[i]];
+    if (!whole.codes.empty()) {
+      const std::uint32_t code = whole.codes[kept[i]];
+      const auto [known, is_new] = new_codes.try_emplace(code, new_codes.size());
+      if (is_new) column.spellings.push_back(whole.spellings[code - 1]);
+      if (is_new) column.is_word.push_back(whole.is_word[code - 1]);
+      column.codes.push_back(known->second);
+    }
     column.number_count += static_cast<Index>(!std::isnan(numbers(i)));
     column.word_count += static_cast<Index>(column.word(i) != nullptr);
   }

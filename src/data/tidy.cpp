@@ -169,9 +169,10 @@ void tidy(Table& table, const Selection& selection, std::vector<std::string>& no
     notes.push_back(fmt::format("{}: no header, so columns are taken by position", table.name));
   set_aside_other_rows(table, notes);
   const Column* by = selection.by.empty() ? nullptr : &table.at(selection.by);
+  const Column* each = selection.each.empty() ? nullptr : &table.at(selection.each);
   for (Column& column : table.columns) {
     for (const std::string& code : selection.missing) {
-      if (&column != by && (code != "none" || selection.missing.size() > 1))
+      if (&column != by && &column != each && (code != "none" || selection.missing.size() > 1))
         blank_out(table, column, code);
     }
   }

@@ -56,9 +56,9 @@ void require_same_gaps(const DataSet& data) {
   const auto gaps = [](const Group& group) {
     std::vector<Index> before;
     const std::vector<Index>& lines = group.labels.lines;
-    const auto place = [&](Index i) { return group.positions.empty() ? i : group.positions[i]; };
     for (Index i = 1; i < std::ssize(lines); ++i) {
-      if (lines[i] - lines[i - 1] > place(i) - place(i - 1)) before.push_back(place(i));
+      if (lines[i] - lines[i - 1] > group.place_of(i) - group.place_of(i - 1))
+        before.push_back(group.place_of(i));
     }
     return before;
   };
@@ -82,8 +82,7 @@ void pair_by_order(const DataSet& data, std::vector<Row>& rows) {
   require_same_gaps(data);
   auto row = rows.begin();
   for (const Group& group : data.groups) {
-    for (Index i = 0; i < group.points->rows(); ++i)
-      (row++)->unit = group.positions.empty() ? i : group.positions[i];
+    for (Index i = 0; i < group.points->rows(); ++i) (row++)->unit = group.place_of(i);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/dictionary.hpp"
 #include "core/require.hpp"
@@ -25,6 +26,7 @@ std::vector<const Column*> free_columns(std::span<const Source> sources, const T
   };
   for (const std::string& name : selection.design.value_or(DesignOptions()).columns())
     take(name, taken);
+  if (!selection.each.empty()) take(selection.each, taken);
   std::set<const Column*> with_coordinates = taken;
   for (const std::string& name : selection.columns) take(name, with_coordinates);
   std::vector<const Column*> columns;
@@ -200,7 +202,13 @@ Levels::Levels(const Variable& variable, std::span<const Source> sources, Index 
         examples.emplace_back(column, row);
       }
       code = known[key];
-      if (s < 2) ++counts[code][s];
+      Count& count = counts[code];
+      if (std::exchange(count.last_source, s) != static_cast<Index>(s)) {
+        ++count.sources;
+        count.in_last = 0;
+      }
+      ++count.rows;
+      count.most_in_one = std::max(count.most_in_one, ++count.in_last);
     }
   }
 }

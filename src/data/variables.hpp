@@ -31,7 +31,15 @@ struct Levels {
   [[nodiscard]] std::string name(Index level) const;
 
   std::vector<std::vector<std::int32_t>> codes;  ///< for each source's rows; -1 where it is missing
-  std::vector<std::array<Index, 2>> counts;      ///< of each level's rows in the first two sources
+  /// How a level's rows fall into the sources.
+  struct Count {
+    Index rows = 0;
+    Index sources = 0;
+    Index last_source = -1;
+    Index in_last = 0;
+    Index most_in_one = 0;
+  };
+  std::vector<Count> counts;
   std::vector<std::pair<const Column*, Index>> examples;  ///< a cell with each level
 };
 

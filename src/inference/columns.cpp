@@ -3,6 +3,9 @@
 #include <set>
 
 #include "distance/columns.hpp"
+#include "inference/quantiles.hpp"
+#include "inference/unseen_mass.hpp"
+#include "resampling/blocks.hpp"
 
 namespace pwinfer {
 namespace {
@@ -51,12 +54,15 @@ std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordi
   for (Index i = 0; i < std::ssize(data.columns); ++i)
     own_places[data.tested ? data.places[i] : i] = i;
   std::vector<ColumnTest> tests;
-  std::set<std::string_view> seen;
+  // A margin bounds a column's gaps as well as its values.
+  const bool has_margin = options.inference.margin.has_value();
+  std::set<std::pair<std::string_view, bool>> seen;
   std::ranges::copy_if(of_coordinates, std::back_inserter(tests), [&](const ColumnTest& test) {
-    return seen.insert(wide.columns[test.coordinate]).second;
+    const bool is_gap = !wide.marks.empty() && wide.marks[test.coordinate].role == Mark::Role::gap;
+    return seen.emplace(wide.columns[test.coordinate], has_margin && is_gap).second;
   });
   const auto needs_interval = [&](const ColumnTest& test) {
-    return draws != nullptr && options.inference.rejects(test.p_value);
+    return draws != nullptr && (has_margin || options.inference.rejects(test.p_value));
   };
   const auto intervals = static_cast<double>(std::ranges::count_if(tests, needs_interval));
   if (intervals > 0) execution.step("measuring the columns");
@@ -96,11 +102,33 @@ std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordi
                        own ? SlopeDraws(*own, {options.inference.resamples, alone.seed}) : *draws,
                        estimate, options.inference.level, {execution.ranks})
             .interval;
-    const double most = test.coordinate < 0 ? 1 : HUGE_VAL;
-    test.interval = {interval.lower / unit, std::min(interval.upper / unit, most)};
+    test.interval = {options.inference.rejects(test.p_value) ? interval.lower / unit : 0,
+                     std::min(interval.upper / unit, test.coordinate < 0 ? 1 : HUGE_VAL)};
+    // A constant column has no deviation to measure in, so it is bounded as a category is.
+    if (own && own->r.size() == 1)
+      (*test.interval)[1] = unseen_mass(static_cast<double>(std::min(own->sizes.n, own->sizes.m)),
+                                        options.inference.level);
     execution.progress(++done / intervals);
   }
   return tests;
+}
+
+// All are within only if each is, which needs no correction. That any one is beyond needs it.
+Verdict judge(std::span<ColumnTest> columns, const InferenceOptions& options) {
+  const auto chances = static_cast<double>(std::ssize(columns) * options.comparisons);
+  const double stretch =
+      normal_quantile(1 - (1 - options.level) / chances) / normal_quantile(options.level);
+  const double margin = options.margin.value();
+  Verdict worst = Verdict::within;
+  for (ColumnTest& column : columns) {
+    const auto [lower, upper] = column.interval.value();
+    const double least = column.distance - stretch * (column.distance - lower);
+    column.verdict = upper < margin   ? Verdict::within
+                     : least > margin ? Verdict::beyond
+                                      : Verdict::undecided;
+    worst = std::max(worst, *column.verdict);
+  }
+  return worst;
 }
 
 }  // namespace pwinfer

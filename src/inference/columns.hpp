@@ -12,4 +12,7 @@ std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordi
                                         const Design& tested, const SlopeDraws* draws,
                                         const CompareOptions& options, const Execution& execution);
 
+/// Gives each column its verdict on the margin, and returns the worst. All must have intervals.
+Verdict judge(std::span<ColumnTest> columns, const InferenceOptions& options);
+
 }  // namespace pwinfer

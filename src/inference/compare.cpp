@@ -7,18 +7,13 @@
 #include "distance/in_place.hpp"
 #include "distance/traits.hpp"
 #include "inference/columns.hpp"
-#include "inference/combined/test.hpp"
 #include "inference/locate.hpp"
 #include "inference/quantiles.hpp"
+#include "inference/relabelling.hpp"
 #include "inference/resampling.hpp"
 
 namespace pwinfer {
 namespace {
-
-bool distance_joins(const CompareOptions& options) {
-  return options.inference.test == TestMethod::combined &&
-         (options.inference.sliced_joins || options.distance.name != DistanceName::sliced);
-}
 
 void refuse_papers_methods(const InferenceOptions& options) {
   require(options.test != TestMethod::bootstrap && options.test != TestMethod::limit,
@@ -72,15 +67,6 @@ DistanceOptions for_estimate(const CompareOptions& options, const Matrix& points
   return distance;
 }
 
-// With more rows than this a test moves blocks, if its statistic can be had from cells.
-Moves relabellings_for(const Design& design, const CompareOptions& options) {
-  constexpr Index rows_for_blocks = 8192;
-  const bool has_cells = options.inference.test == TestMethod::combined ||
-                         is_sliced(options.distance, design.counts.points.cols());
-  return design.permutations({options.inference.resamples, options.distance.seed},
-                             has_cells ? rows_for_blocks : Design::never);
-}
-
 DesignOptions design_for(const DataSet& data, const DesignOptions& given) {
   if (given.independent || given.paired || given.series || !given.cluster.empty()) return given;
   require(data.design_doubt.empty(), "{}", data.design_doubt);
@@ -101,34 +87,19 @@ std::optional<Design> wider_design(const DataSet& data, const CompareOptions& op
   return prepare_design(std::move(units), options, unused);
 }
 
-// `own_test` is the named distance's, on the design of the estimate and those `relabellings`.
-void test_combined(const DataSet& data, const Design& design, std::optional<Moves> relabellings,
-                   const std::optional<SlopeDraws>& draws, std::optional<TestResult> own_test,
-                   const CompareOptions& options, Audience audience, const Execution& execution,
-                   Comparison& result) {
+// Sets the result's test, and all that comes from the combined one. `own` and `draws` may be null.
+void test_groups(const DataSet& data, const Design& design, const OwnTest* own,
+                 const SlopeDraws* draws, const CompareOptions& options, Audience audience,
+                 const Execution& execution, Comparison& result) {
   const std::optional<Design> wider = wider_design(data, options, result.design);
   const Design& tested = wider ? *wider : design;
-  if (!relabellings) relabellings = relabellings_for(tested, options);
-  if (wider && distance_joins(options)) {
-    execution.step("permuting the distance");
-    const Samples& counts = tested.counts;
-    const Gauge gauge(counts.points(Eigen::seqN(0, counts.r.size()), data.places),
-                      counts.r + counts.s, for_testing(options.distance),
-                      std::array{&std::as_const(*relabellings)});
-    own_test = run_alone(gauge.size(), execution, [&](Agenda& agenda) {
-      return plan_permutations(agenda, gauge, *relabellings, tested.sizes);
-    });
-  }
-  execution.step("testing");
-  CombinedTest found =
-      combined_test(tested, *relabellings, wider ? data.tested->marks : data.marks,
-                    options.distance.seed, own_test ? &*own_test : nullptr, execution);
-  relabellings.reset();
+  CombinedTest found = test_by_relabelling(data, tested, own, options, execution);
   result.test = std::move(found.test);
   if (result.design.is_plain()) result.design.own_units = {tested.sizes.n, tested.sizes.m};
-  if (audience != Audience::person) return;
-  result.column_tests = measure_columns(found.columns, data, design, tested,
-                                        draws ? &*draws : nullptr, options, execution);
+  if (audience == Audience::calibration || found.columns.empty()) return;
+  result.column_tests =
+      measure_columns(found.columns, data, design, tested, draws, options, execution);
+  if (options.inference.margin) result.verdict = judge(result.column_tests, options.inference);
   result.evidence = found.evidence;
   // A direction that leans on categories or missing values has no place among the coordinates.
   constexpr double least_part = 0.9;
@@ -147,8 +118,13 @@ void validate(const InferenceOptions& options, const DistanceOptions& distance) 
           "resamples must be from 1 to {}, not {}", limits::replications, options.resamples);
   require(options.level > 0 && options.level < 1, "the level must be between 0 and 1, not {}",
           options.level);
+  require(options.margin.value_or(1) > 0, "--margin must be positive");
+  require(!options.margin || options.test == TestMethod::combined,
+          "--margin needs the columns of the combined test; leave out --test");
+  require(options.comparisons >= 1, "comparisons must be at least 1");
   if (options.resample_exponent) resample_sizes({1, 1}, *options.resample_exponent);
-  if (options.interval != IntervalMethod::none) Tails::depth(options.resamples, options.level);
+  if (options.interval != IntervalMethod::none || options.margin)
+    Tails::depth(options.resamples, options.level);
 }
 
 Comparison compare(const DataSet& data, const CompareOptions& options, Audience audience,
@@ -182,21 +158,27 @@ Comparison compare(const DataSet& data, const CompareOptions& options, Audience 
   const bool is_combined = wanted.test == TestMethod::combined;
   if (is_read) locate(result, points, options.distance, !is_combined, watched);
 
-  const TestMethod own_method = !is_combined                              ? wanted.test
-                                : distance_joins(options) && !data.tested ? TestMethod::permutation
-                                                                          : TestMethod::none;
-  std::optional<Moves> relabellings;
-  if (own_method == TestMethod::permutation) relabellings = relabellings_for(design, options);
+  // The distance's permutations share the interval's lines, unless they take other rows or stages.
+  const bool relabels = is_combined || wanted.test == TestMethod::permutation;
+  const bool shares_lines =
+      relabels && (!is_combined || distance_joins(options)) && !data.tested && !wanted.stages_seed;
+  const Draws usual{wanted.resamples, options.distance.seed};
+  std::optional<OwnTest> own;
+  if (shares_lines) own = {relabellings_for(design, options, usual)};
   std::optional<SlopeDraws> draws;
-  if (wanted.interval == IntervalMethod::slope ||
-      (is_combined && wanted.interval != IntervalMethod::none))
-    draws.emplace(design, Draws{wanted.resamples, options.distance.seed});
-  result.test = resample_distance(
-      design, options, own_method, relabellings ? &*relabellings : nullptr,
-      wanted.interval == IntervalMethod::slope ? &*draws : nullptr, watched, result);
-  if (is_combined)
-    test_combined(data, design, std::move(relabellings), draws, result.test, options, audience,
-                  watched, result);
+  const bool has_slope = wanted.interval == IntervalMethod::slope;
+  if (has_slope || wanted.margin || (is_combined && wanted.interval != IntervalMethod::none))
+    draws.emplace(design, usual);
+  result.test = resample_distance(design, options,
+                                  shares_lines ? TestMethod::permutation
+                                  : relabels   ? TestMethod::none
+                                               : wanted.test,
+                                  own ? &own->relabellings : nullptr, has_slope ? &*draws : nullptr,
+                                  watched, result);
+  if (own && result.test) own->result = *result.test;
+  if (relabels)
+    test_groups(data, design, own ? &*own : nullptr, draws ? &*draws : nullptr, options, audience,
+                watched, result);
   samples.points = std::move(design.counts.points);
   if (!result.test) return result;
   result.p_value = result.test->p_value;

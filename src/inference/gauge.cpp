@@ -2,7 +2,7 @@
 
 #include "distance/traits.hpp"
 #include "inference/law_blocks.hpp"
-#include "resampling/design.hpp"
+#include "resampling/blocks.hpp"
 #include "transport/line/line.hpp"
 
 namespace pwinfer {

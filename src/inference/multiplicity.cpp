@@ -8,6 +8,29 @@
 
 namespace pwinfer {
 
+Vector holm(const Vector& p_values) {
+  Vector adjusted(p_values.size());
+  const Order order =
+      sort_order({p_values.data(), std::size_t(p_values.size())}, span_of(adjusted));
+  double largest = 0;
+  for (auto left = static_cast<double>(order.size()); const Index i : order)
+    adjusted[i] = largest = std::clamp(left-- * p_values[i], largest, 1.0);
+  return adjusted;
+}
+
+Vector q_values(const Vector& p_values) {
+  Vector adjusted(p_values.size());
+  const Order order =
+      sort_order({p_values.data(), std::size_t(p_values.size())}, span_of(adjusted));
+  double least = 1;
+  for (Index rank = adjusted.size(); rank > 0; --rank) {
+    const Index i = order[rank - 1];
+    adjusted[i] = least = std::min(
+        least, p_values[i] * static_cast<double>(order.size()) / static_cast<double>(rank));
+  }
+  return adjusted;
+}
+
 StepDown::StepDown(const Eigen::ArrayXf& observed, float accuracy)
     : order(observed.size()), tallies(Matrix::Zero(observed.size(), 2)) {
   std::iota(order.begin(), order.end(), 0);

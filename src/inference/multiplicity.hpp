@@ -6,6 +6,12 @@
 
 namespace pwinfer {
 
+/// P-values for which the chance of any false finding is at most the level (Holm 1979).
+Vector holm(const Vector& p_values);
+
+/// The share of false findings to expect among those this strong (Benjamini and Hochberg 1995).
+Vector q_values(const Vector& p_values);
+
 /// Adjusts many tests for their number, from draws of all their statistics together. The statistics
 /// must be on one scale, and not negative.
 class StepDown {

@@ -13,7 +13,7 @@ constexpr Index own_noise_pairs = 8;
 
 // The bias is certain once the noise's low tail costs this share of its high one. With less, the
 // noise has few directions, and may have shrunk the estimate instead.
-constexpr double steady_noise = 0.2;
+constexpr double steady_noise = 0.25;
 
 // The resamples' distances, and what equal groups give.
 struct Spread {
@@ -31,7 +31,7 @@ struct Spread {
 
   // How far above the estimate the truth may be. The resamples have the estimate's bias twice.
   [[nodiscard]] double rise(double p) const {
-    const double certainty = std::min(std::pow(steadiness, p) / steady_noise, 1.0);
+    const double certainty = std::min(std::pow(std::pow(steadiness, p) / steady_noise, 2), 1.0);
     const double bias = changed_as(0, centre, median, p) * std::pow(2 * certainty, 1 / p);
     return std::max(changed_as(high, bias, 0, p) - centre, 0.0);
   }

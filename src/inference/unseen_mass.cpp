@@ -43,7 +43,7 @@ struct Side {
     }
     radii = radii.cwiseSqrt();
     const double wanted =
-        std::min(std::ceil(tail_rows * std::sqrt(counts.sum())), counts.sum() - 1);
+        std::min(std::floor(tail_rows * std::sqrt(counts.sum())), counts.sum() - 1);
     const Order own = occupied(counts);
     outermost.resize(std::min(own.size(), static_cast<std::size_t>(wanted) + 1 + kept_points));
     std::ranges::partial_sort_copy(own, outermost, [&](Index a, Index b) {
@@ -141,7 +141,7 @@ Allowance unseen_mass_allowance(const Matrix& points, const Design& design, cons
                             ? counts.sum()
                             : effective_rows(units, group, group == 0 ? design.r : design.s,
                                              own.radii, counts.sum());
-    const double mass = -std::expm1(std::log((1 - level) / 2) / rows);
+    const double mass = unseen_mass(rows, level);
     auto tried = batches[group].middleCols(1 + group * places, places);
     tried *= 1 - mass;
     tried.bottomRows(places).diagonal().setConstant(mass);

@@ -50,7 +50,9 @@ std::vector<Table> read_tables(const InputOptions& options, const Ranks& ranks) 
     if (end_of_hdf5_name(options.paths[i]) > 0)
       return readers.together([&] { tables[i] = read_dataset_table(options.paths[i]); });
     const TextFile file = read_text(options.paths[i], readers, options.format.encoding);
-    readers.together([&] { tables[i] = parse_table(file, options.format, options.by); });
+    readers.together([&] {
+      tables[i] = parse_table(file, options.format, {options.by, options.each});
+    });
   };
   // Ranks must talk in order, and from one thread.
   if (ranks.size() == 1) {

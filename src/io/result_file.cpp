@@ -91,22 +91,25 @@ ResultWriter::ResultWriter(const std::filesystem::path& path, const std::filesys
   });
 }
 
+void ResultWriter::add(const std::string& group, const Dataset& dataset) {
+  const std::string path = group + "/" + dataset.name;
+  const auto [first, is_new] = stored_.emplace(dataset.identity, path);
+  if (!is_new && dataset.identity != 0) return file_.add_link(path, first->second);
+  file_.write_numbers(path, dataset.values, dataset.is_matrix);
+  if (dataset.identity != 0)
+    file_.write_attributes(path, {{"identity", identity_text(dataset.identity)}});
+}
+
+void ResultWriter::add_to_first_cell(const Dataset& dataset) {
+  writing(path_, [&] { add("/cells/0", dataset); });
+}
+
 void ResultWriter::add(const CellResult& cell) {
   const std::string group = fmt::format("/cells/{}", rows_.size());
   writing(path_, [&] {
     file_.add_group(group);
     file_.write_attributes(group, cell.attributes);
-    for (const Dataset& dataset : cell.datasets) {
-      const std::string path = group + "/" + dataset.name;
-      const auto [first, is_new] = stored_.emplace(dataset.identity, path);
-      if (is_new || dataset.identity == 0) {
-        file_.write_numbers(path, dataset.values, dataset.is_matrix);
-        if (dataset.identity != 0)
-          file_.write_attributes(path, {{"identity", identity_text(dataset.identity)}});
-      } else {
-        file_.add_link(path, first->second);
-      }
-    }
+    for (const Dataset& dataset : cell.datasets) add(group, dataset);
   });
   Record row{{"cell", std::ssize(rows_)}};
   append(row, cell.attributes);
@@ -130,7 +133,8 @@ void ResultWriter::add(const Description& result) {
   }
 }
 
-Summary ResultWriter::finish(Record attributes, const Ranks& ranks, double seconds) {
+Summary ResultWriter::finish(const Record& more, const Ranks& ranks, double seconds) {
+  append(attributes, more);
   const auto now = std::chrono::system_clock::now();
   append(attributes, {{"filetype", "pwinfer"},
                       {"format_version", format_version},
@@ -146,8 +150,10 @@ Summary ResultWriter::finish(Record attributes, const Ranks& ranks, double secon
     file_.add_group("/summary");
     for (const auto& entry : rows_.at(0)) {
       std::vector<Value> column;
-      for (const Record& row : rows_) column.push_back(*find(row, entry.first));
-      file_.write_column("/summary/" + entry.first, column);
+      for (const Record& row : rows_) {
+        if (const Value* value = find(row, entry.first)) column.push_back(*value);
+      }
+      if (column.size() == rows_.size()) file_.write_column("/summary/" + entry.first, column);
     }
     file_.close();
     staged_.publish();
@@ -173,12 +179,16 @@ StoredDraws::StoredDraws(const std::filesystem::path& path, const std::string& b
   }
 }
 
+Vector StoredDraws::read(std::uint64_t identity) const {
+  const auto found = paths_.find(identity_text(identity));
+  return found == paths_.end() ? Vector() : file_.read_numbers(found->second);
+}
+
 Matrix StoredDraws::read(const Series& series) const {
   Matrix rows;
   for (const Series::Output& output : series.outputs) {
-    const auto found = paths_.find(identity_text(series.identity_of(output)));
-    if (found == paths_.end()) return {};
-    const Vector numbers = file_.read_numbers(found->second);
+    const Vector numbers = read(series.identity_of(output));
+    if (numbers.size() == 0) return {};
     if (rows.size() == 0) rows.setZero(numbers.size(), series.task.blocks.outputs);
     if (numbers.size() != rows.rows()) return {};
     rows.col(output.column) = numbers;

@@ -20,10 +20,16 @@ class ResultWriter {
   /// A cell of the fields that are stored.
   void add(const Description& result);
 
-  /// Adds the summary, the `attributes` and the facts of this run, and publishes the file.
-  Summary finish(Record attributes, const Ranks& ranks, double seconds);
+  void add_to_first_cell(const Dataset& dataset);
+
+  /// Adds the summary, `more` attributes and the facts of this run, and publishes the file.
+  Summary finish(const Record& more, const Ranks& ranks, double seconds);
+
+  Record attributes;  ///< of the whole result
 
  private:
+  void add(const std::string& group, const Dataset& dataset);
+
   std::filesystem::path path_;
   StagedFile staged_;
   Hdf5File file_;
@@ -42,6 +48,8 @@ class StoredDraws {
 
   /// The series's first replications: none, unless all its outputs are there.
   [[nodiscard]] Matrix read(const Series& series) const;
+  /// The dataset with that identity; or no numbers.
+  [[nodiscard]] Vector read(std::uint64_t identity) const;
 
  private:
   Hdf5File file_;

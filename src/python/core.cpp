@@ -49,7 +49,9 @@ py::tuple serve(const py::dict& words, const py::dict& arrays, bool progress) {
   const DataSet data = data_from(arrays, request, command);
   Description result = service(data, request, Computing(request.threads, progress).execution);
   const std::string report = in_python_spelling(to_text(result));
-  return py::make_tuple(report, to_python(std::move(result)));
+  const bool has_table = command == in_compare || services::has_many(data);
+  const std::vector<Record> table = has_table ? table_of(result).rows : std::vector<Record>();
+  return py::make_tuple(report, to_python(std::move(result)), table);
 }
 
 std::optional<std::filesystem::path> run(const std::filesystem::path& study,
@@ -94,6 +96,8 @@ void translate(std::exception_ptr error) {
     std::rethrow_exception(std::move(error));
   } catch (const InputError& refusal) {
     PyErr_SetString(PyExc_ValueError, in_python_spelling(refusal.what()).c_str());
+  } catch (const Stopped&) {
+    PyErr_SetString(PyExc_TimeoutError, "the work is saved; the same call resumes it");
   }
 }
 

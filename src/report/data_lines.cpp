@@ -38,13 +38,17 @@ std::string ignored_text(const Description& ignored) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+std::string order_text(const Item& design) {
+  return design["column"] ? " by " + printable(design["column"].as<std::string>())
+                          : " in the rows' order";
+}
+
 // Such as "160 clusters by School: 70 in Catholic, 90 in Public".
 std::string units_text(const Description& result) {
   const Item& design = result["design"];
   const auto& kind = design["kind"].as<std::string>();
   if (kind == "independent" || kind == "strata") return "independent rows";
-  const std::string by = design["column"] ? " by " + printable(design["column"].as<std::string>())
-                                          : " in the rows' order";
+  const std::string by = order_text(design);
   const Index crossing = design["units_in_both_groups"].as<Index>();
   Parts places;
   if (crossing > 0 && kind != "paired")
@@ -63,10 +67,20 @@ std::string units_text(const Description& result) {
                      counted(design["block_length"].as<Index>(), "row"), in_brackets(places, ", "));
 }
 
+// The units are counted in each of many comparisons, and not for all.
+std::string kind_text(const Item& design) {
+  const auto& kind = design["kind"].as<std::string>();
+  if (kind == "independent" || kind == "strata") return "independent rows";
+  return (kind == "paired"    ? "pairs"
+          : kind == "cluster" ? "clusters"
+                              : "a series") +
+         order_text(design);
+}
+
 std::string design_line(const Description& result) {
   const Item& design = result["design"];
   if (!design) return "";
-  std::string text = units_text(result);
+  std::string text = has_many(result) ? kind_text(design) : units_text(result);
   if (design["reason"])
     text += fmt::format("; found from {} (--independent overrides)",
                         design["reason"].as<std::string>());
@@ -80,7 +94,10 @@ std::string design_line(const Description& result) {
                           counted(strata["dropped_rows"].as<Index>(), "row"));
     }
   }
+  if (const Item& column = design["strata_column"])
+    text += ", within strata by " + printable(column.as<std::string>());
   text = line("Design", text);
+  if (has_many(result)) return text;
   if (const Index rows = design["unmatched_rows"].as<Index>(); rows > 0 && result["p_value"])
     text += line(
         "", fmt::format("the test leaves out {} at random, so that the groups' units match in size",
@@ -103,7 +120,9 @@ std::string categories_text(const Description& result) {
 std::string data_lines(const Description& result) {
   const List& groups = result["groups"].as<List>();
   const bool is_scaled = result["scale"].as<std::string>() == "sd";
-  std::string text = line("Groups", group_text(groups[0]) + ", " + group_text(groups[1]));
+  Parts names;
+  std::ranges::transform(groups, std::back_inserter(names), group_text);
+  std::string text = line("Groups", listed(names));
   text += design_line(result);
   text += line("Columns", listed(column_names(result)) +
                               (is_scaled ? ", in pooled standard deviations" : "") +

@@ -35,6 +35,21 @@ inline Parts column_names(const Description& result) {
   return names;
 }
 
+/// Such as "sliced W2".
+inline std::string distance_name(const Description& result) {
+  Parts details;
+  if (const Index k = result["k"].as<Index>(); k > 1) details.push_back(fmt::format("k = {}", k));
+  if (const double lambda = result["lambda"].as<double>(); lambda > 0)
+    details.push_back(fmt::format("lambda = {}", lambda));
+  return fmt::format("{} W{}{}", result["distance"].as<std::string>(), result["p"].as<double>(),
+                     in_brackets(details, ", "));
+}
+
+inline bool has_many(const Description& result) { return result["pairs"] || result["each"]; }
+
+/// The answers for over two groups, or for subsets.
+std::string many_lines(const Description& result);
+
 /// Which rows and columns were used, in which design, and which were not.
 std::string data_lines(const Description& result);
 

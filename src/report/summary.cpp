@@ -63,8 +63,11 @@ std::string to_text(const Summary& summary) {
     }
   }
   const Value* kind = find(summary.attributes, "kind");
-  return fmt::format("{}: {}\n\n{}\n", kind == nullptr ? "result" : short_text(*kind),
-                     fmt::join(shared, ", "), fmt::join(lines, "\n"));
+  const auto* left_out = std::get_if<std::string>(find(summary.attributes, "not_compared"));
+  return fmt::format(
+      "{}: {}\n\n{}\n{}", kind == nullptr ? "result" : short_text(*kind), fmt::join(shared, ", "),
+      fmt::join(lines, "\n"),
+      left_out == nullptr || left_out->empty() ? "" : "\nNot compared:\n" + *left_out);
 }
 
 std::string to_csv(const Summary& summary) {

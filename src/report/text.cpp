@@ -11,13 +11,7 @@ using namespace report;
 
 // Such as "sliced W2 = 1.019".
 std::string value_text(const Description& result) {
-  Parts details;
-  if (const Index k = result["k"].as<Index>(); k > 1) details.push_back(fmt::format("k = {}", k));
-  if (const double lambda = result["lambda"].as<double>(); lambda > 0)
-    details.push_back(fmt::format("lambda = {}", lambda));
-  return fmt::format("{} W{}{} = {}", result["distance"].as<std::string>(),
-                     result["p"].as<double>(), in_brackets(details, ", "),
-                     rounded(result["value"]));
+  return distance_name(result) + " = " + rounded(result["value"]);
 }
 
 std::string method_text(const Description& result) {
@@ -220,6 +214,37 @@ std::string joint_lines(const Description& result) {
   return text;
 }
 
+// The columns that decide the verdict, or else the one nearest the margin.
+std::string margin_lines(const Description& result) {
+  constexpr std::size_t most_shown = 5;
+  if (!result["verdict"]) return "";
+  const auto& verdict = result["verdict"].as<std::string>();
+  std::vector<const Item*> deciding;
+  for (const Item& test : result["column_tests"].as<List>()) {
+    if (test["verdict"].as<std::string>() == verdict) deciding.push_back(&test);
+  }
+  const auto end_of = [](const Item* test, int end) { return (*test)["interval"].as<List>()[end]; };
+  std::ranges::stable_sort(deciding, std::greater(),
+                           [&](const Item* test) { return end_of(test, 1).as<double>(); });
+  const std::string margin = fmt::format("{}", result["margin"].as<double>());
+  const std::string columns = counted(std::ssize(deciding), "column");
+  std::string text =
+      line("Margin", verdict + (verdict == "within" ? ": every column is shown to be under " +
+                                                          margin + "; the nearest is"
+                                : verdict == "beyond"
+                                    ? ": " + columns + " shown to be over " + margin
+                                    : ": " + columns + " may be over " + margin + " or under it"));
+  deciding.resize(std::min(deciding.size(), verdict == "within" ? 1 : most_shown));
+  for (const Item* test : deciding) {
+    text += line(
+        "", fmt::format("{}{} {} [{}, {}]", printable((*test)["column"].as<std::string>()),
+                        (*test)["difference"].as<std::string>() == "missing" ? " (missing)" : "",
+                        rounded((*test)["distance"], 2), rounded(end_of(test, 0), 2),
+                        rounded(end_of(test, 1), 2)));
+  }
+  return text;
+}
+
 std::string where_lines(const Description& result) {
   if (result["p_value"] && !result["rejects"]) return "";
   if (const Item& tests = result["column_tests"])
@@ -235,10 +260,11 @@ std::string where_lines(const Description& result) {
 }  // namespace
 
 std::string to_text(const Description& result) {
+  if (has_many(result)) return data_lines(result) + "\n" + many_lines(result);
   return data_lines(result) + "\n" +
-         (result["test"]
-              ? test_lines(result) + floor_line(result) + size_lines(result) + where_lines(result)
-              : distance_lines(result)) +
+         (result["test"] ? test_lines(result) + floor_line(result) + size_lines(result) +
+                               where_lines(result) + margin_lines(result)
+                         : distance_lines(result)) +
          line("Method", result["test"] ? methods_text(result) : method_text(result));
 }
 

@@ -100,6 +100,12 @@ Matrix crossing_copies(Index blocks) { return Matrix::Identity(2, 2).replicate(b
 
 }  // namespace
 
+bool can_be_dealt(const Parts& parts) {
+  constexpr double most_units = 1 << 28;
+  const double units = parts.copies.sum();
+  return !mostly_repeat(units, parts.members()) && units <= most_units;
+}
+
 Parts blocks_to_relabel(const Parts& parts, const Matrix& labels, std::uint64_t seed) {
   Index sets = 0;
   for (const Stratum& stratum : parts.strata)

@@ -9,6 +9,15 @@ namespace pwinfer {
 /// Parts that are already this few need no blocks.
 constexpr Index few_parts = 512;
 
+/// Whether that many observations repeat so often that work on their points is the cheaper, and
+/// smoothing over the points would hide their lattice.
+constexpr bool mostly_repeat(double observations, Index points) {
+  return observations > 128 * static_cast<double>(points);
+}
+
+/// Whether the units can be dealt one by one, in about the time and memory that the parts take.
+bool can_be_dealt(const Parts& parts);
+
 /// Blocks whose relabellings are some of those of the `parts`, so that a test stays exact. `labels`
 /// says how many copies of each part lie in each group.
 ///

@@ -49,18 +49,11 @@ Rows with_thin_strata_whole(const std::vector<Row>& rows, const Parts& parts) {
   return whole;
 }
 
-bool needs_blocks(const Parts& parts, Index from) {
-  // Each unit's fate is held for a moment.
-  constexpr double most_units = 1 << 28;
-  const double units = parts.copies.sum();
-  return parts.members() > from && !mostly_repeat(units, parts.members()) && units <= most_units;
-}
-
 // `blocks()` makes them, where they are needed and the parts are not few already.
 template <class Blocks>
 Moves moves_of(Moves (*kind)(std::shared_ptr<const Parts>, Draws),
                std::shared_ptr<const Parts> parts, Draws draws, Index blocks_from, Blocks blocks) {
-  const bool are_blocks = needs_blocks(*parts, blocks_from);
+  const bool are_blocks = parts->members() > blocks_from && can_be_dealt(*parts);
   Index crossing = 0;
   for (const Parts::Stratum& stratum : parts->strata) crossing += stratum.crossing;
   const bool are_matched = 4 * crossing > parts->size();

@@ -37,12 +37,6 @@ class Design {
   std::shared_ptr<const Parts> resampled_;
 };
 
-/// Whether that many observations repeat so often that work on their points is the cheaper, and
-/// smoothing over the points would hide their lattice.
-constexpr bool mostly_repeat(double observations, Index points) {
-  return observations > 128 * static_cast<double>(points);
-}
-
 /// Whether more than half of the observed points were seen only once.
 bool is_mostly_singletons(const Samples& samples);
 

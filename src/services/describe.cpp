@@ -5,6 +5,15 @@ namespace {
 
 using enum Storage;
 
+Description describe(const DistanceOptions& distance) {
+  Description out;
+  out.add("distance", name_of(distance.name)).stored(parameter, "name");
+  out.add("p", distance.p).stored(parameter);
+  out.add("k", distance.k).stored(parameter);
+  out.add("lambda", distance.lambda).stored(parameter);
+  return out;
+}
+
 void add_data(Description& out, const DataSet& data, const Preparation& preparation) {
   out.add("columns", List(data.columns.begin(), data.columns.end())).stored(dataset);
   Description ignored;
@@ -53,6 +62,9 @@ void add_design(Description& out, const DesignSummary& design, const std::string
   out.add("units", design.units()).unlisted().stored(parameter);
 }
 
+// One of many comparisons comes without its points and draws.
+bool has_points(const Comparison& result) { return result.data.samples.r.size() > 0; }
+
 void add_test(Description& out, const InferenceOptions& options, const Comparison& result) {
   out.add("test", name_of(options.test)).stored(parameter);
   out.add("p_value", result.p_value).stored(summary);
@@ -63,7 +75,8 @@ void add_test(Description& out, const InferenceOptions& options, const Compariso
   out.add("can_reject", !result.test || options.rejects(result.test->smallest_p_value)).unlisted();
   if (result.test) {
     out.add("statistic", result.test->statistic).unlisted().stored(summary);
-    out.add("null", result.test->null_distribution).unlisted().stored(dataset);
+    if (has_points(result))
+      out.add("null", result.test->null_distribution).unlisted().stored(dataset);
   }
   if (result.permutations)
     out.add("permutations", result.permutations->null_distribution).unlisted().stored(dataset);
@@ -78,7 +91,8 @@ void add_interval(Description& out, const InferenceOptions& options, const Compa
   out.add("lower", interval->lower).unlisted().stored(summary);
   out.add("upper", interval->upper).unlisted().stored(summary);
   out.add("lower_end_is_sliced", result.lower_end_is_sliced).unlisted();
-  out.add("replicates", Vector(interval->replicates)).unlisted().stored(dataset);
+  if (has_points(result))
+    out.add("replicates", Vector(interval->replicates)).unlisted().stored(dataset);
 }
 
 Description by_column(const DataSet& data, const Vector& values) {
@@ -105,6 +119,7 @@ void add_columns(Description& out, const DataSet& data, const InferenceOptions& 
                                ? Item()
                                : Item(data.groups[test.larger_in].name));
     if (test.difference == Difference::categories) entry.add("level", test.level);
+    if (test.verdict) entry.add("verdict", name_of(*test.verdict));
     entry.add("is_significant", options.rejects(test.p_value)).unlisted();
     entries.emplace_back(std::move(entry));
   }
@@ -136,7 +151,10 @@ void add_columns(Description& out, const DataSet& data, const InferenceOptions& 
       std::ranges::find_if(tests, [](const ColumnTest& test) { return test.coordinate >= 0; });
   const Index j = leading == tests.end() ? 0 : leading->coordinate;
   const Samples& samples = result.data.samples;
-  out.add("leading_column", data.columns[j]).unlisted().stored(parameter);
+  out.add("leading_column", has_points(result) ? data.columns[j] : tests[0].column)
+      .unlisted()
+      .stored(parameter);
+  if (!has_points(result)) return;
   out.add("leading_positions", is_joint ? Vector(standardized(samples).points * result.direction)
                                         : Vector(samples.points.col(j)))
       .unlisted()
@@ -147,7 +165,8 @@ void add_location(Description& out, const DataSet& data, Comparison& result) {
   out.add("loadings", by_column(data, result.loadings())).stored(dataset);
   if (result.frame_joins_means) out.add("loadings_join_means", true);
   out.add("fitted_frame", std::move(result.frame)).unlisted().stored(dataset, "frame");
-  out.add("positions", std::move(result.positions)).unlisted().stored(dataset);
+  if (has_points(result))
+    out.add("positions", std::move(result.positions)).unlisted().stored(dataset);
 }
 
 }  // namespace
@@ -155,11 +174,7 @@ void add_location(Description& out, const DataSet& data, Comparison& result) {
 Description describe(const DataSet& data, const CompareOptions& options, const Estimate& estimate,
                      double moved) {
   const DistanceOptions& distance = options.distance;
-  Description out;
-  out.add("distance", name_of(distance.name)).stored(parameter, "name");
-  out.add("p", distance.p).stored(parameter);
-  out.add("k", distance.k).stored(parameter);
-  out.add("lambda", distance.lambda).stored(parameter);
+  Description out = describe(distance);
   out.add("value", estimate.value).stored(summary);
   out.add("standard_error", estimate.standard_error).stored(summary);
   out.add("n_projections", estimate.n_projections).stored(parameter);
@@ -174,6 +189,24 @@ Description describe(const DataSet& data, const CompareOptions& options, const E
     out.add("converged", true);  // a search that does not converge is an error
   }
   if (options.preparation.bins) out.add("moved_by_bins", moved);
+  return out;
+}
+
+Description describe_groups(const DataSet& data, const CompareOptions& options) {
+  Description out = describe(options.distance);
+  out.add("seed", options.distance.seed);
+  add_data(out, data, options.preparation);
+  return out;
+}
+
+Description describe_many(const DataSet& data, const CompareOptions& options) {
+  const InferenceOptions& inference = options.inference;
+  Description out = describe_groups(data, options);
+  out.add("test", name_of(inference.test));
+  out.add("interval_method", name_of(inference.interval));
+  out.add("level", inference.level);
+  out.add("resamples", inference.resamples);
+  if (inference.margin) out.add("margin", inference.margin);
   return out;
 }
 
@@ -195,6 +228,11 @@ Description describe(const DataSet& data, const CompareOptions& options, Compari
     out.add("self_values", List{result.blur->self_values[0], result.blur->self_values[1]});
     out.add("median_cost", result.blur->median_cost);
   }
+  if (result.verdict) {
+    out.add("margin", inference.margin).stored(parameter);
+    out.add("verdict", name_of(*result.verdict)).stored(summary);
+  }
+  if (!has_points(result)) return out;
   Samples& samples = result.data.samples;
   out.add("points", std::move(samples.points)).unlisted().stored(dataset);
   out.add("r", normalized(samples.r)).unlisted().stored(dataset);

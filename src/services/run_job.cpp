@@ -200,7 +200,7 @@ class Run {
     Record attributes = job_.attributes;
     attributes.insert(attributes.end(),
                       {{"fingerprint", job_.fingerprint}, {"build", header_.build}});
-    result_.summary = writer.finish(std::move(attributes), ranks_, clock_.seconds());
+    result_.summary = writer.finish(attributes, ranks_, clock_.seconds());
     remove_checkpoints(folder_);
     return RunStatus::finished;
   }
@@ -220,6 +220,14 @@ class Run {
 };
 
 }  // namespace
+
+void validate(const RunOptions& options) {
+  require(options.checkpoint_every >= 0, "--checkpoint-every must not be negative");
+  require(options.time_limit.value_or(1) > 0, "--time-limit must be positive");
+  const Shard shard = options.shard.value_or(Shard{});
+  require(shard.index >= 0 && shard.index < shard.count && shard.count <= 1'000'000,
+          "--shard I/N needs 0 <= I < N <= 1000000, not {}/{}", shard.index, shard.count);
+}
 
 RunResult run_job(const StoredJob& job, const RunOptions& options, const Stopwatch& clock,
                   const Execution& execution) {

@@ -23,6 +23,8 @@ struct StoredJob {
   std::function<void(ResultWriter&, const Reader&)> assemble;
 };
 
+void validate(const RunOptions& options);
+
 /// Computes what the checkpoints of `options.output` lack, and writes the result. The time limit
 /// counts from the start of `clock`.
 RunResult run_job(const StoredJob& job, const RunOptions& options, const Stopwatch& clock,

@@ -2,27 +2,18 @@
 #include "core/require.hpp"
 #include "core/rounding.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
+#include "core/watch.hpp"
 #include "data/data_set.hpp"
 #include "data/preparation.hpp"
 #include "distance/in_place.hpp"
 #include "io/result_file.hpp"
 #include "pwinfer/services.hpp"
 #include "services/describe.hpp"
+#include "services/many.hpp"
+#include "services/run_job.hpp"
 
 namespace pwinfer::services {
 namespace {
-
-// The lower layers know the columns only by number.
-template <class Work>
-auto naming_columns(const DataSet& data, Work work) {
-  try {
-    return work();
-  } catch (const SwampedColumn& error) {
-    throw InputError(SwampedColumn::message(printable(data.columns[error.large]),
-                                            printable(data.columns[error.small])));
-  }
-}
 
 // Points that keep their place are not copied.
 Description measure(const DataSet& data, const CompareOptions& options,
@@ -36,6 +27,26 @@ Description measure(const DataSet& data, const CompareOptions& options,
   const Binned prepared = prepare_samples(rows, options.preparation, options.distance.p);
   return describe(data, options, pwinfer::distance(prepared.samples, options.distance, execution),
                   prepared.moved);
+}
+
+Description measure_pairs(const PairList& list, const Execution& execution) {
+  const DataSet& data = list.data;
+  const Index count = std::ssize(list.pairs);
+  Matrix matrix = Matrix::Zero(std::ssize(data.groups), std::ssize(data.groups));
+  List pairs;
+  for (const PairList::Pair& pair : list.pairs) {
+    const auto [a, b] = pair.groups;
+    const Description own = measure(list.data_of(pair), list.request.options, {});
+    matrix(static_cast<Index>(a), static_cast<Index>(b)) = own["value"].as<double>();
+    pairs.emplace_back(Description{{"groups", List{data.groups[a].name, data.groups[b].name}},
+                                   {"value", own["value"]},
+                                   {"standard_error", own["standard_error"]}});
+    execution.progress(static_cast<double>(pairs.size()) / static_cast<double>(count));
+  }
+  Description all = describe_groups(data, list.request.options);
+  all.add("pairs", std::move(pairs));
+  all.add("matrix", Matrix(matrix + matrix.transpose()));
+  return all;
 }
 
 void check_output(const RunOptions& target) {
@@ -74,12 +85,28 @@ Description distance(const DataSet& data, const Request& request, const Executio
   Description result;
   execution.step("measuring the distance");
   execution.ranks->on_root([&] {
-    result = naming_columns(data, [&] { return measure(data, request.options, execution); });
+    result = naming_columns(data, [&] {
+      return has_many(data) ? measure_pairs(PairList(data, request), WatchedExecution(execution))
+                            : measure(data, request.options, execution);
+    });
   });
   return result;
 }
 
 Description compare(const DataSet& data, const Request& request, const Execution& execution) {
+  validate(request.run);
+  require(!request.run.time_limit || (has_many(data) && !request.run.output.empty()),
+          "--time-limit is for over two groups or --each, with an --output to save the work");
+  if (has_many(data)) {
+    require(!request.options.preparation.sizes, "--sizes is for one comparison of two groups");
+    validate(request.options.inference, request.options.distance);
+    return compare_many(PairList(data, request), execution);
+  }
+  if (data.groups.size() == 2 && reference_of(data, request) == 1) {
+    DataSet swapped = data.pair(1, 0);
+    swapped.notes = data.notes;
+    return compare(swapped, request, execution);
+  }
   const Stopwatch clock;
   const Ranks& ranks = *execution.ranks;
   // The stored result names the instruction set that made it.

@@ -11,14 +11,6 @@
 namespace pwinfer {
 namespace {
 
-void validate(const RunOptions& options) {
-  require(options.checkpoint_every >= 0, "--checkpoint-every must not be negative");
-  require(options.time_limit.value_or(1) > 0, "--time-limit must be positive");
-  const Shard shard = options.shard.value_or(Shard{});
-  require(shard.index >= 0 && shard.index < shard.count && shard.count <= 1'000'000,
-          "--shard I/N needs 0 <= I < N <= 1000000, not {}/{}", shard.index, shard.count);
-}
-
 // A summary holds each of a cell's series, and sorts a copy.
 void require_room_for_summary(const Study& study) {
   const Index draws = study.replications + study.limit_draws;

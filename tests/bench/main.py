@@ -11,6 +11,7 @@ import hardware
 import interfaces
 import interval
 import large
+import many
 import power
 import regularised
 import sizes
@@ -31,6 +32,7 @@ BENCHMARKS = {
         cluster,
         sizes,
         large,
+        many,
         hardware,
         stopping,
         validity,

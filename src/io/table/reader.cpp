@@ -72,7 +72,8 @@ void read_rows(const TextFile& file, const Layout& layout, Decimal decimal, Tabl
 
 }  // namespace
 
-Table parse_table(const TextFile& file, const TableFormat& format, const std::string& by) {
+Table parse_table(const TextFile& file, const TableFormat& format,
+                  const std::vector<std::string>& labels) {
   const std::size_t lines = count_lines(file.text);
   require(lines <= limits::points, "{} has more than the limit of {} lines", file.name,
           limits::points);
@@ -93,7 +94,9 @@ Table parse_table(const TextFile& file, const TableFormat& format, const std::st
   builders.reserve(width);
   for (Index j = 0; j < width; ++j) {
     builders.emplace_back(file.name, layout.names[j], column_of(storage, j),
-                          !by.empty() && folded(layout.names[j]) == folded(by));
+                          std::ranges::any_of(labels, [&](const std::string& name) {
+                            return !name.empty() && folded(layout.names[j]) == folded(name);
+                          }));
   }
 
   read_rows(file, layout, format.decimal, table, builders);

@@ -5,7 +5,8 @@
 
 namespace pwinfer {
 
-/// The column `by` keeps the spelling of every cell.
-Table parse_table(const TextFile& file, const TableFormat& format, const std::string& by = "");
+/// The columns that `labels` names keep the spelling of every cell.
+Table parse_table(const TextFile& file, const TableFormat& format,
+                  const std::vector<std::string>& labels = {});
 
 }  // namespace pwinfer

@@ -8,7 +8,7 @@ _Record = list[tuple[str, int | float | str]]
 
 version: str
 
-_Served = tuple[str, tuple[dict[str, Any], dict[str, Any]]]
+_Served = tuple[str, tuple[dict[str, Any], dict[str, Any]], list[_Record]]
 
 def options_for(command: str, /) -> list[tuple[str, str, bool, bool, object, str]]: ...
 def distance(words: dict[str, list[str]], arrays: dict[str, Any], progress: bool, /) -> _Served: ...

@@ -13,10 +13,10 @@ from .frames import Column, columns_of, is_frame, is_series
 from .labels import OPTIONS as DESIGN_OPTIONS
 from .labels import take_labels
 from .options import Options
-from .results import Comparison, ConfidenceInterval, Estimate
+from .results import Comparison, Comparisons, ConfidenceInterval, Estimate
 
 _DISTANCE, _COMPARE = Options("distance"), Options("compare")
-_NAMING_COLUMNS = {"weights", "by", "groups", "columns", "exclude", "missing", "categorical"}
+_NAMING_COLUMNS = {"weights", "by", "each", "groups", "columns", "exclude", "missing", "categorical"}
 
 
 def _tables(
@@ -81,14 +81,17 @@ def distance(
     *,
     progress: bool = True,
     **options: Any,
-) -> Estimate:
+) -> Estimate | Comparisons:
     """The distance between two samples with one observation in each row.
 
     Two DataFrames are matched by column name, and lose their rows with missing values. One
     DataFrame holds both samples, with `by` or with two `weights`. Bad input raises ValueError.
+    Over two groups give `Comparisons`, which has their `matrix()`.
     """
     arrays = _arrays(x, y, x_weights, y_weights, options)
-    report, (details, _) = _core.distance(_DISTANCE.words(options), arrays, progress)
+    report, (details, _), rows = _core.distance(_DISTANCE.words(options), arrays, progress)
+    if "pairs" in details:
+        return Comparisons(details, report, rows)
     return Estimate(*_estimate_fields(details, report))
 
 
@@ -100,16 +103,20 @@ def compare(
     *,
     progress: bool = True,
     **options: Any,
-) -> Comparison:
+) -> Comparison | Comparisons:
     """Do two samples differ, by how much, and where?
 
     The input is as for `distance`. Whole weights are counts, and others are survey weights unless
     `sizes` is given. `paired`, `cluster`, `strata`, `series` and `survey_weights` take a column's
     name, an array for the rows of x and then y, or one array for each. `paired=True` and
-    `series=True` go by the rows' order.
+    `series=True` go by the rows' order. Over two groups, or `each`, give `Comparisons`.
     """
     arrays = _arrays(x, y, x_weights, y_weights, options)
-    report, (details, others) = _core.compare(_COMPARE.words(options), arrays, progress)
+    if isinstance(seconds := options.get("time_limit"), int | float):
+        options["time_limit"] = f"{seconds // 3600:.0f}:{seconds // 60 % 60:.0f}:{seconds % 60:f}"
+    report, (details, others), rows = _core.compare(_COMPARE.words(options), arrays, progress)
+    if "pairs" in details or "each" in details:
+        return Comparisons(details, report, rows)
     return Comparison(
         *_estimate_fields(details, report),
         others.get("statistic"),
@@ -118,6 +125,7 @@ def compare(
         ConfidenceInterval(others["lower"], others["upper"]) if "lower" in others else None,
         details["loadings"],
         others,
+        rows,
     )
 
 

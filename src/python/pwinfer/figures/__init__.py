@@ -8,6 +8,7 @@ from ..stored import StoredResult
 from .calibration import calibration_figures
 from .comparison import comparison_figure
 from .laws import bootstrap_figures, density_figures, ks_figures
+from .many import many_figure
 
 
 def figures_of(result: StoredResult) -> Iterator[tuple[str, Figure]]:
@@ -20,6 +21,8 @@ def figures_of(result: StoredResult) -> Iterator[tuple[str, Figure]]:
         yield from bootstrap_figures(result)
     elif kind == "calibration":
         yield from calibration_figures(result)
+    elif kind == "comparisons":
+        yield "comparisons", many_figure(result.summary)
     else:
         cell, row = result.cells[0], result.summary.iloc[0].to_dict()
         loadings = dict(zip(cell["columns"], cell["loadings"], strict=True))

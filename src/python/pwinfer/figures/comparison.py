@@ -7,14 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .style import COLOURS, DASHES, literal, panels
+from .style import COLOURS, DASHES, panels, short
 
 MOST_COLUMNS = 12
 Values = Mapping[str, Any]
-
-
-def _short(name: str) -> str:
-    return literal(name if len(name) <= 28 else name[:27] + "…")
 
 
 def _legend(axes: Axes) -> None:
@@ -60,7 +56,7 @@ def _columns(axes: Axes, values: Values) -> None:
     ends = values.get("column_tests_lower", []), values.get("column_tests_upper", [])
     for row, low, high in zip(range(len(names)), *ends, strict=False):
         _interval(axes, row, low, high)
-    axes.set_yticks(rows, [_short(name) for name in names])
+    axes.set_yticks(rows, [short(name) for name in names])
     kinds = set(values["column_tests_difference"][:MOST_COLUMNS])
     shares = "\n(categories, missing: share of rows)" if kinds & {"categories", "missing"} else ""
     total = len(values["column_tests_column"])
@@ -76,7 +72,7 @@ def _columns(axes: Axes, values: Values) -> None:
 def _loadings(axes: Axes, loadings: Mapping[str, float]) -> None:
     largest = sorted(loadings, key=lambda name: abs(loadings[name]))[-MOST_COLUMNS:]
     axes.barh(range(len(largest)), [loadings[name] for name in largest], color=COLOURS[0])
-    axes.set_yticks(range(len(largest)), [_short(name) for name in largest])
+    axes.set_yticks(range(len(largest)), [short(name) for name in largest])
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set(title="The farthest direction", xlabel="loading")
 
@@ -86,7 +82,7 @@ def _axis(values: Values) -> tuple[Any, str]:
         return values["leading_positions"], "leading direction, in pooled standard deviations"
     if "leading_positions" in values:
         units = f", in {_units(values)}" if values["scale"] == "sd" else ""
-        return values["leading_positions"], _short(values["leading_column"]) + units
+        return values["leading_positions"], short(values["leading_column"]) + units
     units = _units({"scale": "sd"} if values.get("frame_scale") == "sd" else values)
     return values["positions"], f"along that direction, in {units}"
 
@@ -102,7 +98,7 @@ def _samples(axes: Axes, values: Values, names: list[str]) -> None:
             DASHES[index],
             where="post",
             color=COLOURS[index],
-            label=" " + _short(name),
+            label=" " + short(name),
         )
     axes.set(title="Both samples", xlabel=label, ylabel="share of the sample below")
     _legend(axes)

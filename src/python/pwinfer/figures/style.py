@@ -39,6 +39,10 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
+def short(name: str) -> str:
+    return literal(name if len(name) <= 28 else name[:27] + "…")
+
+
 def panels(count: int, columns: int, title: str, width: float = 4.2) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
     rows = math.ceil(count / columns)
