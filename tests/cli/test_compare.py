@@ -70,9 +70,9 @@ def test_an_unbounded_end_is_null():
     assert answer("compare", *files)["interval"][1] is None
 
 
-def test_lists_the_groups_to_choose_from():
-    groups = write("all.csv", "g,x\na,1\nb,2\nb,3\nc,4\n")
-    assert "a (1), b (2), c (1)" in refusal("compare", groups, "--by", "g")
+def test_names_a_lone_group():
+    groups = write("all.csv", "g,x\nb,2\nb,3\n")
+    assert "1 group, where two are needed: b (2)" in refusal("compare", groups, "--by", "g")
 
 
 @needs_data
