@@ -84,7 +84,9 @@ class Setting:
     m: int = 0
 
     def __str__(self):
-        return f"{self.family} | {self.n}{f', {self.m}' * bool(self.m)} | {self.dimension} | {self.p}"
+        return (
+            f"{self.family} | {self.n}{f', {self.m}' * bool(self.m)} | {self.dimension} | {self.p}"
+        )
 
     def samples(self, run):
         random = np.random.default_rng([run, *str(self).encode()])

@@ -10,6 +10,7 @@
 #include "data/kinds.hpp"
 #include "data/series.hpp"
 #include "data/tidy.hpp"
+#include "data/units.hpp"
 
 namespace pwinfer {
 namespace {
@@ -271,7 +272,7 @@ class Selector {
 
   void choose_design(const ShownDesign& shown) {
     const DesignOptions& given = *selection_.design;
-    if (given.independent || given.paired || given.series || !given.cluster.empty()) return;
+    if (settles_units(given)) return;
     data_.shown_design = shown.options;
     data_.design_reason = shown.reason;
     data_.design_doubt = shown.doubt;

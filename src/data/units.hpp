@@ -19,6 +19,11 @@ struct Row {
   double weight = 1;  ///< of each, in a survey
 };
 
+/// Whether the options say which rows belong together, so that a table need not show it.
+inline bool settles_units(const DesignOptions& given) {
+  return given.independent || given.paired || given.series || !given.cluster.empty();
+}
+
 struct Units {
   DesignSummary summary;
   /// The rows that count, and their coordinates in the same order. A plain design needs no `rows`.

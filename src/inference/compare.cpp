@@ -68,7 +68,7 @@ DistanceOptions for_estimate(const CompareOptions& options, const Matrix& points
 }
 
 DesignOptions design_for(const DataSet& data, const DesignOptions& given) {
-  if (given.independent || given.paired || given.series || !given.cluster.empty()) return given;
+  if (settles_units(given)) return given;
   require(data.design_doubt.empty(), "{}", data.design_doubt);
   DesignOptions design = data.shown_design.value_or(given);
   design.strata = given.strata;

@@ -11,7 +11,7 @@ Input read(const std::vector<std::string>& texts, const InputOptions& options = 
   tables.reserve(texts.size());
   for (const std::string& text : texts) {
     tables.push_back(
-        parse_table({tables.empty() ? "a.csv" : "b.csv", text}, options.format, options.by));
+        parse_table({tables.empty() ? "a.csv" : "b.csv", text}, options.format, {options.by}));
   }
   return plain_input(select_data(tables, options.selection()));
 }

@@ -16,7 +16,16 @@ from .options import Options
 from .results import Comparison, Comparisons, ConfidenceInterval, Estimate
 
 _DISTANCE, _COMPARE = Options("distance"), Options("compare")
-_NAMING_COLUMNS = {"weights", "by", "each", "groups", "columns", "exclude", "missing", "categorical"}
+_NAMING_COLUMNS = {
+    "weights",
+    "by",
+    "each",
+    "groups",
+    "columns",
+    "exclude",
+    "missing",
+    "categorical",
+}
 
 
 def _tables(

@@ -72,7 +72,7 @@ def _in_order(rows: pd.DataFrame) -> Figure:
         if "upper" in rows and own["upper"].notna().all():
             # An interval with no upper end runs off the axis.
             ends = own["upper"].clip(upper=10 * rows["value"].max())
-            axes.hlines(places[shown], own["lower"], ends, colour, linewidth=size / 4)
+            axes.hlines(places[shown], own["lower"], ends, colour, alpha=1 if is_named else 0.05)
     if is_named:
         axes.set_yticks(places, [short(name) for name in names])
     else:
