@@ -72,7 +72,9 @@ struct Shape {
   Index matches;
   int lone;
 
-  auto operator<=>(const Shape&) const = default;
+  bool operator<(const Shape& other) const {
+    return std::pair(matches, lone) < std::pair(other.matches, other.lone);
+  }
 };
 
 std::array<Index, 2> singles_in(const Stratum& stratum, const Matrix& labels) {

@@ -12,7 +12,7 @@ constexpr std::size_t longest_reason = 600;
 // Writes or reads each value in turn, so that one list of the fields serves both ways.
 class Tape {
  public:
-  Tape(Eigen::Ref<Vector> numbers, bool reads) : numbers_(numbers), reads_(reads) {}
+  Tape(Vector& numbers, bool reads) : numbers_(numbers), reads_(reads) {}
 
   template <class... Values>
   void operator()(Values&... values) {
@@ -98,7 +98,7 @@ class Tape {
     return value;
   }
 
-  Eigen::Ref<Vector> numbers_;
+  Vector& numbers_;
   bool reads_;
   Index next_ = 0;
 };
@@ -117,18 +117,18 @@ Index packed_size(const DataSet& data, const CompareOptions& options) {
          (1 + 2 * options.distance.k) * std::ssize(data.columns);
 }
 
-void pack(Outcome outcome, Eigen::Ref<Vector> out) {
+Vector pack(Outcome outcome, Index size) {
   if (outcome.reason.size() > longest_reason)
     outcome.reason.resize(std::max<std::size_t>(outcome.reason.rfind(' ', longest_reason) + 1, 2) -
                           1);
-  out.setZero();
-  Tape(out, false)(outcome);
+  Vector numbers = Vector::Zero(size);
+  Tape(numbers, false)(outcome);
+  return numbers;
 }
 
-Outcome unpack(const Vector& numbers) {
-  Vector copy = numbers;
+Outcome unpack(Vector numbers) {
   Outcome outcome;
-  Tape(copy, true)(outcome);
+  Tape(numbers, true)(outcome);
   return outcome;
 }
 

@@ -17,7 +17,7 @@ struct Outcome {
 /// Enough numbers for any outcome on those data.
 Index packed_size(const DataSet& data, const CompareOptions& options);
 
-void pack(Outcome outcome, Eigen::Ref<Vector> out);
-Outcome unpack(const Vector& numbers);
+Vector pack(Outcome outcome, Index size);
+Outcome unpack(Vector numbers);
 
 }  // namespace pwinfer

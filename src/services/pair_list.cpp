@@ -146,10 +146,8 @@ Task PairList::task() const {
     for (const Group& group : subset.data->groups)
       largest = std::max(largest, group.points->rows());
   }
-  const BlockFunction compute = [this, size](Index first, Index /*one*/) -> Matrix {
-    Vector row(size);
-    pack(compare(pairs[first]), row);
-    return row.transpose();
+  const auto compute = [this, size](Index first, Index /*one*/) -> Matrix {
+    return pack(compare(pairs[first]), size).transpose();
   };
   return {.identity = key.bits(),
           .blocks = {std::ssize(pairs), 1, size, largest <= rows_for_one_thread},
