@@ -172,16 +172,20 @@ std::vector<ColumnTest> measure_columns(const std::vector<ColumnTest>& of_coordi
   return tests;
 }
 
-// All are within only if each is, which needs no correction. That any one is beyond needs it.
+// All are within only if each is, which takes one side of each interval and no correction. That any
+// one is beyond needs a correction.
 Verdict judge(std::span<ColumnTest> columns, const InferenceOptions& options) {
+  const double alpha = 1 - options.level;
   const auto chances = static_cast<double>(std::ssize(columns) * options.comparisons);
-  const double stretch =
-      normal_quantile(1 - (1 - options.level) / chances) / normal_quantile(options.level);
+  const auto end_at = [&](const ColumnTest& column, int end, double level) {
+    return std::lerp(column.distance, column.interval.value()[end],
+                     normal_quantile(level) / normal_quantile(options.level));
+  };
   const double margin = options.margin.value();
   Verdict worst = Verdict::within;
   for (ColumnTest& column : columns) {
-    const auto [lower, upper] = column.interval.value();
-    const double least = column.distance - stretch * (column.distance - lower);
+    const double upper = end_at(column, 1, std::max(1 - 2 * alpha, options.level / 2));
+    const double least = end_at(column, 0, 1 - alpha / chances);
     column.verdict = upper < margin   ? Verdict::within
                      : least > margin ? Verdict::beyond
                                       : Verdict::undecided;

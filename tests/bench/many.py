@@ -50,7 +50,7 @@ def margins():
     print("|---" * 7 + "|")
     for rows, columns, shift, runs in (
         (2000, 93, 1, RUNS // 50),
-        (2000, 93, 0, RUNS // 50),
+        (2000, 93, 0, RUNS // 10),
         (2000, 1, on_margin, RUNS),
         (20_000, 1, on_margin, RUNS),
     ):
