@@ -13,8 +13,8 @@ struct Uses {
   explicit Uses(Index parts) : all(product_rows, parts), last(parts) {}
 
   void trim() {
-    for (first = 0; all.col(first).isZero(0);) ++first;
-    for (last = all.cols(); all.col(last - 1).isZero(0);) --last;
+    for (first = 0; all.col(first).maxCoeff() == 0;) ++first;
+    for (last = all.cols(); all.col(last - 1).maxCoeff() == 0;) --last;
   }
 
   Eigen::MatrixXf all;
@@ -68,9 +68,12 @@ void CellDistance::count(std::span<double> positions, const Vector& shares, Line
   for (std::size_t k = 0; k < parts_.size(); ++k) {
     const Matrix table = parts_[k]->tally(cell_of, std::ssize(line.cells));
     // Survey weights may lie outside the range of a float.
-    line.tables.emplace_back(
-        (table(orders_[k], Eigen::seqN(0, table.cols())) / table.sum()).cast<float>());
-    line.totals.emplace_back(line.tables.back().colwise().sum());
+    auto& [counts, observed, swaps] = line.tables.emplace_back();
+    counts = (table(orders_[k], Eigen::seqN(0, table.cols())) / table.sum()).cast<float>();
+    const Index pairs = parts_[k]->strata[0].crossing;
+    if (2 * pairs != counts.rows()) continue;
+    observed = {counts.topRows(pairs).colwise().sum(), counts.bottomRows(pairs).colwise().sum()};
+    swaps = counts.bottomRows(pairs) - counts.topRows(pairs);
   }
 }
 
@@ -90,18 +93,24 @@ Vector CellDistance::values(const Parts& parts, const Draw& draw, Index first, I
       }
     }
     for (Uses& own : uses) own.trim();
-    // A plain relabelling gives the second group all that it does not give the first.
-    const bool takes_the_rest = ((uses[0].all + uses[1].all).array() == 1).all();
+    // Draws that only swap pairs need a quarter of the product.
+    const Index pairs = parts.strata[0].crossing;
+    const bool only_swaps = 2 * pairs == parts.size() && uses[0].last > pairs;
     for (const Line& line : lines_) {
       heartbeat();
-      const Index cells = std::ssize(line.cells);
-      for (int group = 0; group < (takes_the_rest ? 1 : 2); ++group) {
+      const auto& [counts, observed, swaps] = line.tables[k];
+      const Index cells = counts.cols();
+      if (only_swaps) multiply(uses[0].all.rightCols(pairs), swaps, masses[0].leftCols(cells));
+      for (Index c = 0; only_swaps && c < cells; ++c) {
+        auto moved = masses[0].col(c).head<product_rows>().array();
+        masses[1].col(c).head<product_rows>() = (observed[1][c] - moved).max(0);
+        moved = (observed[0][c] + moved).max(0);
+      }
+      for (int group = 0; !only_swaps && group < 2; ++group) {
         const auto& [all, begin, end] = uses[group];
-        multiply(all.middleCols(begin, end - begin), line.tables[k].middleRows(begin, end - begin),
+        multiply(all.middleCols(begin, end - begin), counts.middleRows(begin, end - begin),
                  masses[group].leftCols(cells));
       }
-      for (Index c = 0; takes_the_rest && c < cells; ++c)
-        masses[1].col(c) = (line.totals[k][c] - masses[0].col(c).array()).max(0);
       add_stretch_costs(line.cells, masses, p_, line.weight, &costs[done]);
     }
   }

@@ -18,15 +18,21 @@ class CellDistance {
   /// For `count` draws from `first`. The parts must be among those counted.
   [[nodiscard]] Vector values(const Parts& parts, const Draw& draw, Index first, Index count) const;
 
-  /// The counts are floats.
-  static constexpr double accuracy = 1e-5;
+  /// The counts are floats, and a small distance is a difference of them.
+  static constexpr double accuracy = 1e-3;
 
  private:
+  struct Table {
+    Eigen::MatrixXf counts;  // a row for each part, the first group's first
+    // For pairs of parts: each group's counts, and what a swap of each pair adds to the first's.
+    std::array<Eigen::VectorXf, 2> observed;
+    Eigen::MatrixXf swaps;
+  };
+
   struct Line {
     Stretches cells;
     double weight = 0;
-    std::vector<Eigen::MatrixXf> tables;  // a row for each part, the first group's first
-    std::vector<Eigen::VectorXf> totals;  // of their columns
+    std::vector<Table> tables;
   };
 
   void count(std::span<double> positions, const Vector& shares, Line& line) const;

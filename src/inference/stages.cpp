@@ -20,8 +20,14 @@ constexpr double wanted_room = 10;
 constexpr double least_room = 1.25;
 constexpr double cheap_draws = 10'000;
 
-// The bound's share of the last stage's chance of a false finding.
+// The bound's share of the later stages' chance of a false finding.
 constexpr double bounds_share = 0.05;
+
+// Ten times as many, unless that is near the last stage's.
+Index next_draws(Index draws, Index most) {
+  if (draws == first_draws) return usual_draws;
+  return 40 * draws < most ? 10 * draws + 9 : most;
+}
 
 }  // namespace
 
@@ -35,31 +41,25 @@ TestResult test_in_stages(const InferenceOptions& options, std::uint64_t seed,
       std::max(least_room / strictest, std::min(wanted_room / strictest, cheap_draws));
   const Index most = std::clamp<Index>(std::llround(needed) - 1, usual_draws, limits::replications);
 
-  const auto stage = [&](Index draws) {
-    return test({draws, Key(*options.stages_seed, "stage").with(draws).bits()});
-  };
-
   TestResult result;
   double ceiling = 1;
-  for (const Index draws : {first_draws, usual_draws}) {
-    result = stage(draws);
+  double own_share = 1;
+  for (Index draws = first_draws;; draws = next_draws(draws, most)) {
+    result = test({draws, Key(*options.stages_seed, "stage").with(draws).bits()});
     const double threshold = std::max(doubt * (draws == first_draws ? alpha : doubt * strictest),
-                                      few_exceedances / static_cast<double>(draws + 1));
-    const bool goes_on = result.p_value <= threshold && !result.is_exhaustive && draws < most;
-    result.p_value = std::min(result.p_value, ceiling);
-    if (!goes_on) return result;
+                                      few_exceedances / static_cast<double>(draws + 1) / own_share);
+    const double p_value = result.p_value / own_share;
+    result.p_value = std::min(p_value, ceiling);
+    result.smallest_p_value /= own_share;
+    if (p_value > threshold || result.is_exhaustive || draws >= most) return result;
     ceiling = std::min(ceiling, threshold);
-  }
-  const double own_share = bound && needed > cheap_draws ? 1 - bounds_share : 1;
-  const double floor = 1 / (own_share * static_cast<double>(most + 1));
-  if (own_share < 1 && bound() <= bounds_share * floor) {
+    if (draws != usual_draws || !bound || needed <= cheap_draws) continue;
+    own_share = 1 - bounds_share;
+    const double floor = 1 / (own_share * static_cast<double>(most + 1));
+    if (bound() > bounds_share * floor) continue;
     result.p_value = result.smallest_p_value = floor;
     return result;
   }
-  result = stage(most);
-  result.p_value = std::min(result.p_value / own_share, ceiling);
-  result.smallest_p_value /= own_share;
-  return result;
 }
 
 }  // namespace pwinfer

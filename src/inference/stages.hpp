@@ -9,8 +9,8 @@ namespace pwinfer {
 ///
 /// A stage that goes on hands its p-value's range, from 0 to its threshold, to the next. The result
 /// can thus be at most x only if the one stage whose range holds x says so, and is a valid p-value.
-/// Where the last stage is long, it shares its range with `bound`, a valid p-value that may spare
-/// it. That may be null.
+/// Where the later stages are long, they share their range with `bound`, a valid p-value that may
+/// spare them. That may be null.
 TestResult test_in_stages(const InferenceOptions& options, std::uint64_t seed,
                           const std::function<TestResult(Draws)>& test,
                           const std::function<double()>& bound);

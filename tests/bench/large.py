@@ -36,7 +36,7 @@ def many_rows():
             report(f"{rows:,} rows a side, {change}", ours, "NumPy, 128 sorts", bare)
 
 
-def growth():
+def large_and_wide():
     print("\n| Rows a side | Columns | Threads | Time | Memory |\n|---|---|---|---|---|")
     for rows, dimension, threads in (
         (1000, 10, 1),
@@ -78,4 +78,4 @@ def blocks_and_rows(runs=300):
         print(f"| {name} | {means[0]:.3f} | {means[1]:.3f} | {means[2] / means[3]:.3f} |")
 
 
-BENCHMARKS = [many_rows, growth, blocks_and_rows]
+BENCHMARKS = [many_rows, large_and_wide, blocks_and_rows]

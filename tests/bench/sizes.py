@@ -13,10 +13,6 @@ from timing import PROGRAM, duration
 # Each command's options, and its usual rows a side, coordinates, frames and resamples.
 USUAL = [
     ("distance", {"rows": 20_000, "d": 10, "--n-projections": 500}),
-    (
-        "compare --test permutation",
-        {"rows": 1000, "d": 10, "--n-projections": 100, "--resamples": 999},
-    ),
     ("distance --distance max-sliced", {"rows": 20_000, "d": 10}),
     ("distance --distance iprw -k 2", {"rows": 200, "d": 10, "--n-projections": 40}),
     ("distance --distance wasserstein", {"rows": 600, "d": 10}),
@@ -60,19 +56,6 @@ def tenfold():
                 f"| {name.strip('-')} from {size:,} | x {growth[0]:.1f} | x {growth[1]:.1f} |",
                 flush=True,
             )
-
-
-def million():
-    """Five blocks of resamples, to see whether memory creeps up."""
-    save_clouds(1_000_000, 10)
-    print("\n| Command, on a million rows a side with d = 10 | Time | Memory |\n|---|---|---|")
-    for command in (
-        "distance --threads 1",
-        "distance --threads 2",
-        "compare --test permutation --threads 2 --resamples 320",
-    ):
-        elapsed, megabytes = cost([*command.split(), "a.csv", "b.csv"], 1)
-        print(f"| `{command}` | {duration(elapsed)} | {megabytes:.0f} MB |", flush=True)
 
 
 def past_limits():
@@ -130,4 +113,4 @@ def limits():
         assert done.returncode == 2 and message in done.stderr, done.stderr
 
 
-BENCHMARKS = [tenfold, million, limits]
+BENCHMARKS = [tenfold, limits]

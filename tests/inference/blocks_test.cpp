@@ -95,6 +95,21 @@ TEST(Cells, AreExactOnAScale) {
   });
 }
 
+TEST(Cells, AreExactForRelabellingsOfEqualAndUnequalGroups) {
+  Stream stream(Key(1, "relabelled"), 0);
+  for (const Index size : {600, 1500}) {
+    const Samples samples{Vector::LinSpaced(12, 0, 11), random_counts(12, 600, stream),
+                          random_counts(12, size, stream)};
+    const Parts rows(samples);
+    const Moves moves = Moves::relabellings(
+        std::make_shared<const Parts>(blocks_to_relabel(rows, rows.copies, 1)), {});
+    const CellDistance cells(samples.points, samples.r + samples.s, {}, std::array{&moves});
+    const Vector exact =
+        prepare_distance(samples.points, {})->resampled_values(moves.on_points({600, size})(0, 70));
+    EXPECT_TRUE(cells.values(*moves.parts, moves.draw, 0, 70).isApprox(exact, 1e-4)) << size;
+  }
+}
+
 TEST(Cells, FollowTheRowsOfCloudsTailsAndGaps) {
   Stream stream(Key(1, "cells"), 0);
   const Matrix x = normal_matrix(6000, 3, stream);

@@ -13,7 +13,7 @@ namespace {
 TEST(Stages, GiveAValidPValueAtEveryLevel) {
   constexpr Index runs = 400'000;
   Stream stream(Key(1, "stages"), 0);
-  for (const Index comparisons : {3, 40, 600}) {
+  for (const Index comparisons : {3, 40, 600, 2000}) {
     Eigen::ArrayXd p_values(runs);
     for (double& p_value : p_values) {
       const double truth = stream.uniform();

@@ -23,19 +23,21 @@ struct Quantiles {
   HWY_INLINE Quantiles(const Stretches& stretches, const Eigen::MatrixXf& masses, Index first) {
     const Index size = std::ssize(stretches);
     for (Index v = 0; v < abreast; ++v) {
+      const hn::Rebind<float, Tag> floats;
       const auto mass = [&](Index c) {
-        const hn::Rebind<float, Tag> floats;
-        return hn::PromoteTo(tag, hn::LoadU(floats, &masses.coeffRef(first + v * lanes, c)));
+        return hn::LoadU(floats, &masses.coeffRef(first + v * lanes, c));
       };
       Vec total = splat(0);
-      for (Index c = 0; c < size; ++c) total = hn::Add(total, mass(c));
+      for (Index c = 0; c < size; ++c) total = hn::Add(total, hn::PromoteTo(tag, mass(c)));
       const Vec scale = hn::Div(splat(1), total);
       level[0][v] = splat(0);
       for (Index c = 0; c < size; ++c) {
-        const Vec share = hn::Mul(mass(c), scale);
-        level[c + 1][v] = hn::Add(level[c][v], share);
-        slope[c][v] = hn::IfThenElseZero(hn::Gt(share, splat(1e-12)),
-                                         hn::Div(splat(stretches[c][1] - stretches[c][0]), share));
+        level[c + 1][v] = hn::MulAdd(hn::PromoteTo(tag, mass(c)), scale, level[c][v]);
+        // Floats divide three times as fast, and a mass has no more digits.
+        const auto inverse = hn::IfThenElseZero(hn::Gt(mass(c), hn::Set(floats, 1e-12F)),
+                                                hn::Div(hn::Set(floats, 1), mass(c)));
+        slope[c][v] = hn::Mul(hn::PromoteTo(tag, inverse),
+                              hn::Mul(total, splat(stretches[c][1] - stretches[c][0])));
         start[c][v] = hn::NegMulAdd(slope[c][v], level[c][v], splat(stretches[c][0]));
       }
     }

@@ -19,7 +19,7 @@ Stretches cut_into_stretches(std::span<double> positions, const Vector& shares, 
                              std::span<std::uint8_t> of_point);
 
 /// Adds `weight` times the cost of each problem. `masses` has a matrix for each side, with
-/// `product_rows` problems in its rows and a column for each stretch. Their totals are free.
+/// `product_rows` problems in its rows and a column for each stretch. Their totals are about 1.
 void add_stretch_costs(const Stretches& stretches, const std::array<Eigen::MatrixXf, 2>& masses,
                        double p, double weight, double* costs);
 
