@@ -41,6 +41,8 @@ TestResult test_in_stages(const InferenceOptions& options, std::uint64_t seed,
       std::max(least_room / strictest, std::min(wanted_room / strictest, cheap_draws));
   const Index most = std::clamp<Index>(std::llround(needed) - 1, usual_draws, limits::replications);
 
+  const double least_of_last = 1 / static_cast<double>(most + 1);
+
   TestResult result;
   double ceiling = 1;
   double own_share = 1;
@@ -50,12 +52,13 @@ TestResult test_in_stages(const InferenceOptions& options, std::uint64_t seed,
                                       few_exceedances / static_cast<double>(draws + 1) / own_share);
     const double p_value = result.p_value / own_share;
     result.p_value = std::min(p_value, ceiling);
-    result.smallest_p_value /= own_share;
+    const double least = result.is_exhaustive ? result.smallest_p_value : least_of_last;
+    result.smallest_p_value = std::min(least / own_share, result.p_value);
     if (p_value > threshold || result.is_exhaustive || draws >= most) return result;
     ceiling = std::min(ceiling, threshold);
     if (draws != usual_draws || !bound || needed <= cheap_draws) continue;
     own_share = 1 - bounds_share;
-    const double floor = 1 / (own_share * static_cast<double>(most + 1));
+    const double floor = least_of_last / own_share;
     if (bound() > bounds_share * floor) continue;
     result.p_value = result.smallest_p_value = floor;
     return result;

@@ -96,17 +96,19 @@ class Report {
     std::string text =
         line("Differ?",
              fmt::format("{}: p = {:.3g} overall; {} of {} shown to differ after Holm's correction",
-                         p_value <= alpha_                                  ? "yes"
-                         : smallest <= alpha_ || result_["draws_in_stages"] ? "not shown"
-                                                                            : "cannot tell",
+                         p_value <= alpha_    ? "yes"
+                         : smallest <= alpha_ ? "not shown"
+                                              : "cannot tell",
                          p_value, found, counted(std::ssize(made_), noun_)));
     const auto likely = std::ranges::count_if(
         made_, [&](const Entry& own) { return own.number("q_value") <= alpha_; });
     if (likely > found)
       text += line("", fmt::format("{} have a q-value of at most {:.3g}", likely, alpha_));
-    if (smallest > alpha_ && !result_["draws_in_stages"])
-      text += line(
-          "", fmt::format("the least possible is p = {:.3g}; try without --resamples", smallest));
+    if (smallest > alpha_) {
+      text += line("", fmt::format("the least possible is p = {:.3g}{}", smallest,
+                                   result_["draws_in_stages"] ? ", for lack of units"
+                                                              : "; try without --resamples"));
+    }
     return text;
   }
 

@@ -148,6 +148,11 @@ def test_draws_follow_the_need():
     assert "without --resamples" in floored
 
 
+def test_too_few_units_cannot_tell():
+    assert "cannot tell" in run("compare", *groups((3, 3, 3), (0, 9, 18))).stdout
+    assert "not shown" in run("compare", *groups((20, 20, 20), (0, 0, 0))).stdout
+
+
 def test_a_plain_difference_needs_no_long_stage():
     _, files = days(500, rows=40)
     rows = csv("compare", *files, "--interval", "none", "--n-projections", 3)
