@@ -26,7 +26,7 @@ bool can_be_dealt(const Parts& parts);
 Parts blocks_to_relabel(const Parts& parts, const Matrix& labels, std::uint64_t seed);
 
 /// Blocks that each hold units of both groups, with their strata in the same proportions. These are
-/// the random groups of survey sampling (Wolter 2007, chapter 2).
+/// the random groups of survey sampling.
 Parts blocks_to_resample(const Parts& parts, std::uint64_t seed);
 
 }  // namespace pwinfer
