@@ -67,8 +67,8 @@ void CellDistance::count(std::span<double> positions, const Vector& shares, Line
   line.cells = cut_into_stretches(positions, shares, fineness_, cell_of);
   for (std::size_t k = 0; k < parts_.size(); ++k) {
     const Matrix table = parts_[k]->tally(cell_of, std::ssize(line.cells));
-    // Survey weights may lie outside the range of a float.
     auto& [counts, observed, swaps] = line.tables.emplace_back();
+    // Survey weights may lie outside the range of a float.
     counts = (table(orders_[k], Eigen::seqN(0, table.cols())) / table.sum()).cast<float>();
     const Index pairs = parts_[k]->strata[0].crossing;
     if (2 * pairs != counts.rows()) continue;

@@ -82,11 +82,10 @@ double effective_rows(const Parts& units, int group, const Vector& weights, cons
   const Vector deviations = radii.array() - radii.dot(weights);
   const Vector ones = Vector::Ones(radii.size());
   const auto copies = units.copies.col(group);
-  const Vector totals = units.weights_in(group);
-  const Vector shares = totals / totals.dot(copies);
+  const Vector shares = units.shares_in(group);
   const Vector means = units.sums_of(deviations).cwiseQuotient(units.sums_of(ones));
   const double variance = shares.cwiseProduct(means).cwiseAbs2().dot(copies);
-  const double fewest = std::min(1 / shares.cwiseAbs2().dot(copies), rows);
+  const double fewest = std::min(units.effective_units(group), rows);
   if (variance == 0) return fewest;
   return std::clamp(deviations.cwiseAbs2().dot(weights) / variance, fewest, rows);
 }

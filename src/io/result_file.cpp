@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include "core/item_value.hpp"
 #include "core/require.hpp"
 #include "pwinfer/version.hpp"
 
@@ -19,12 +20,6 @@ void append(Record& record, const Record& more) {
 }
 
 Value identity_text(std::uint64_t identity) { return fmt::format("{:016x}", identity); }
-
-Value value_of(const Item& item) {
-  if (const auto* whole = std::get_if<Index>(&item)) return *whole;
-  if (const auto* real = std::get_if<double>(&item)) return *real;
-  return item.as<std::string>();
-}
 
 void write_dataset(Hdf5File& file, const std::string& path, const Item& item) {
   if (const auto* vector = std::get_if<Vector>(&item))

@@ -1,13 +1,8 @@
+#include "core/item_value.hpp"
 #include "pwinfer/report.hpp"
 
 namespace pwinfer {
 namespace {
-
-Value value_of(const Item& item) {
-  if (const auto* whole = std::get_if<Index>(&item)) return *whole;
-  if (const auto* real = std::get_if<double>(&item)) return *real;
-  return item ? item.as<std::string>() : "";
-}
 
 void add_interval(Record& row, const Item& ends) {
   row.emplace_back("lower", ends ? value_of(ends.as<List>()[0]) : "");

@@ -23,10 +23,7 @@ constexpr Index fewest_stacks = 8;
 
 // A stratum's units in random order, each as the number of its copy. A crossing unit has one in
 // each group, at the same place. Those come first.
-struct Dealt {
-  std::array<Order, 2> units;
-  Index crossing = 0;
-};
+using Dealt = std::array<Order, 2>;
 
 class Dealer {
  public:
@@ -35,21 +32,21 @@ class Dealer {
   // Takes the strata in order.
   const Dealt& deal(const Stratum& stratum) {
     heartbeat();
-    const auto crossing = static_cast<std::size_t>(dealt_.crossing = stratum.crossing);
-    for (Order& units : dealt_.units) units.resize(crossing);
+    const auto crossing = static_cast<std::size_t>(stratum.crossing);
+    for (Order& units : dealt_) units.resize(crossing);
     for (Index part = stratum.first; part < stratum.first + stratum.size(); ++part) {
       const Index unit = part - stratum.first - stratum.single;
       for (const int group : {0, 1}) {
-        Order& units = dealt_.units[group];
+        Order& units = dealt_[group];
         for (auto copies = static_cast<Index>(labels_(part, group)); copies > 0; --copies)
           (unit < 0 ? units.emplace_back() : units[unit / 2]) = next_++;
       }
     }
     for (std::size_t i = 1; i < crossing; ++i) {
       const std::size_t other = below(i + 1);
-      for (Order& units : dealt_.units) std::swap(units[i], units[other]);
+      for (Order& units : dealt_) std::swap(units[i], units[other]);
     }
-    for (Order& units : dealt_.units) {
+    for (Order& units : dealt_) {
       for (std::size_t i = crossing + 1; i < units.size(); ++i)
         std::swap(units[i], units[crossing + below(i + 1 - crossing)]);
     }
@@ -76,11 +73,6 @@ struct Shape {
     return std::pair(matches, lone) < std::pair(other.matches, other.lone);
   }
 };
-
-std::array<Index, 2> singles_in(const Stratum& stratum, const Matrix& labels) {
-  const auto own = labels.middleRows(stratum.first, stratum.single);
-  return {static_cast<Index>(own.col(0).sum()), static_cast<Index>(own.col(1).sum())};
-}
 
 // Calls `use(shape, places)` for each set of a stratum, with its first place in each group's units.
 template <class Use>
@@ -111,7 +103,7 @@ bool can_be_dealt(const Parts& parts) {
 Parts blocks_to_relabel(const Parts& parts, const Matrix& labels, std::uint64_t seed) {
   Index sets = 0;
   for (const Stratum& stratum : parts.strata)
-    sets += stratum.crossing + std::ranges::min(singles_in(stratum, labels));
+    sets += stratum.crossing + std::ranges::min(stratum.single_units(labels));
   const Index most = std::max(most_matches, matches_in_all / sets);
 
   struct Stacks {
@@ -121,7 +113,7 @@ Parts blocks_to_relabel(const Parts& parts, const Matrix& labels, std::uint64_t 
   };
   std::map<Shape, Stacks> shapes;
   for (const Stratum& stratum : parts.strata) {
-    for_each_set(stratum.crossing, singles_in(stratum, labels), most,
+    for_each_set(stratum.crossing, stratum.single_units(labels), most,
                  [&](Shape shape, auto /*places*/) { ++shapes[shape].sets; });
   }
   std::vector<Stratum> strata;
@@ -144,13 +136,13 @@ Parts blocks_to_relabel(const Parts& parts, const Matrix& labels, std::uint64_t 
   Dealer dealer(labels, Key(seed, "blocks to relabel"));
   for (const Stratum& stratum : parts.strata) {
     const Dealt& dealt = dealer.deal(stratum);
-    for_each_set(stratum.crossing, singles_in(stratum, labels), most,
+    for_each_set(stratum.crossing, stratum.single_units(labels), most,
                  [&](Shape shape, auto places) {
                    Stacks& stacks = shapes[shape];
                    Index part = stacks.first + --stacks.sets % stacks.count * (1 + shape.matches);
-                   fates[dealt.units[shape.lone][places[shape.lone]]].part = part;
+                   fates[dealt[shape.lone][places[shape.lone]]].part = part;
                    for (Index k = 0; k < shape.matches; ++k)
-                     fates[dealt.units[1 - shape.lone][places[1 - shape.lone] + k]].part = ++part;
+                     fates[dealt[1 - shape.lone][places[1 - shape.lone] + k]].part = ++part;
                  });
   }
   return parts.regrouped(fates, std::move(strata), std::move(copies));
@@ -163,7 +155,7 @@ Parts blocks_to_resample(const Parts& parts, std::uint64_t seed) {
   Dealer dealer(parts.copies, Key(seed, "blocks to resample"));
   Index used = 0;
   for (const Stratum& stratum : parts.strata) {
-    const auto& units = dealer.deal(stratum).units;
+    const Dealt& units = dealer.deal(stratum);
     const Index blocks = std::min({freedom, std::ssize(units[0]), std::ssize(units[1])});
     for (const int group : {0, 1}) {
       const double total = balanced.col(group).segment(stratum.first, stratum.size()).sum();

@@ -29,9 +29,8 @@ double Moves::widening(double level) const {
   double widest = 1;
   for (const int group : {0, 1}) {
     const auto copies = parts->copies.col(group);
-    const Vector weights = parts->weights_in(group);
-    // Kish's effective number. Each stratum's mean then takes a degree of freedom.
-    const double units = 1 / (weights / weights.dot(copies)).cwiseAbs2().dot(copies);
+    const double units = parts->effective_units(group);
+    // Each stratum's mean takes a degree of freedom.
     const double free_share = 1 - static_cast<double>(parts->strata.size()) / copies.sum();
     const double freedom = std::max(std::min(units - 1, units * free_share), 1.0);
     const double t = quantile(boost::math::students_t(freedom), (1 + level) / 2);

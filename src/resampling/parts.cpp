@@ -192,11 +192,18 @@ Matrix Parts::tally(std::span<const std::uint8_t> cell_of, Index cells) const {
   return table;
 }
 
-Vector Parts::weights_in(Index group) const {
-  if (are_points()) return Vector::Ones(size());
-  Vector uses = copies.col(group);
-  balance(uses);
-  return totals_.cwiseProduct(uses).cwiseQuotient(copies.col(group).cwiseMax(1));
+Vector Parts::shares_in(Index group) const {
+  Vector weights = Vector::Ones(size());
+  if (!are_points()) {
+    Vector uses = copies.col(group);
+    balance(uses);
+    weights = totals_.cwiseProduct(uses).cwiseQuotient(copies.col(group).cwiseMax(1));
+  }
+  return weights / weights.dot(copies.col(group));
+}
+
+double Parts::effective_units(Index group) const {
+  return 1 / shares_in(group).cwiseAbs2().dot(copies.col(group));
 }
 
 Vector Parts::sums_of(const Vector& values) const {

@@ -22,6 +22,12 @@ class Parts {
     double weight = 0;  ///< of both groups together
 
     [[nodiscard]] Index size() const { return single + 2 * crossing; }
+
+    /// How many of its units lie in each group alone, given each part's copies there.
+    [[nodiscard]] std::array<Index, 2> single_units(const Matrix& labels) const {
+      const auto own = labels.middleRows(first, single);
+      return {static_cast<Index>(own.col(0).sum()), static_cast<Index>(own.col(1).sum())};
+    }
   };
 
   /// Where one copy of a part goes, and what multiplies its weight.
@@ -66,8 +72,11 @@ class Parts {
   /// Each part's weight in each of that many cells, given the cell of each point.
   [[nodiscard]] Matrix tally(std::span<const std::uint8_t> cell_of, Index cells) const;
 
-  /// The weight that one copy of each part has in that group, as observed.
-  [[nodiscard]] Vector weights_in(Index group) const;
+  /// The share of that group that one copy of each part has, as observed.
+  [[nodiscard]] Vector shares_in(Index group) const;
+
+  /// As many equal units would tell as much about that group (Kish).
+  [[nodiscard]] double effective_units(Index group) const;
 
   /// Each part's weighted sum of the points' values.
   [[nodiscard]] Vector sums_of(const Vector& values) const;

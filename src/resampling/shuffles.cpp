@@ -12,11 +12,6 @@ auto singles_of(const Parts& parts, const Stratum& stratum) {
   return parts.copies.middleRows(stratum.first, stratum.single);
 }
 
-std::array<Index, 2> single_units(const Parts& parts, const Stratum& stratum) {
-  const auto singles = singles_of(parts, stratum);
-  return {static_cast<Index>(singles.col(0).sum()), static_cast<Index>(singles.col(1).sum())};
-}
-
 // The ways to split units into groups of those sizes, or some number above `most`.
 double splits(std::array<Index, 2> sizes, Index most) {
   const auto [smaller, larger] = std::minmax(sizes[0], sizes[1]);
@@ -37,7 +32,7 @@ void set_crossing(Uses first, Uses second, const Stratum& stratum, Index unit, d
 // Split number `rank` in lexicographic order, where the first group's units come first.
 void deal_by_rank(const Parts& parts, const Stratum& stratum, Index rank, Index ways, Uses first,
                   Uses second) {
-  const auto sizes = single_units(parts, stratum);
+  const auto sizes = stratum.single_units(parts.copies);
   Index wanted = sizes[0];
   Index left = sizes[0] + sizes[1];
   first.segment(stratum.first, stratum.single).setZero();
@@ -82,13 +77,13 @@ Draw by_stratum(const Parts& parts, Key key, std::vector<Tools> tools, Move move
 Index count_relabellings(const Parts& parts, Index most) {
   double ways = 1;
   for (const Stratum& stratum : parts.strata)
-    ways *= splits(single_units(parts, stratum), most) * std::exp2(stratum.crossing);
+    ways *= splits(stratum.single_units(parts.copies), most) * std::exp2(stratum.crossing);
   return static_cast<Index>(std::min(ways, static_cast<double>(most)));
 }
 
 bool can_exchange_groups(const Parts& parts) {
   return std::ranges::all_of(parts.strata, [&](const Stratum& stratum) {
-    const auto sizes = single_units(parts, stratum);
+    const auto sizes = stratum.single_units(parts.copies);
     return sizes[0] == sizes[1];
   });
 }
@@ -101,7 +96,7 @@ Draw random_relabellings(const Parts& parts, std::uint64_t seed) {
   };
   std::vector<Dealer> dealers;
   for (const Stratum& stratum : parts.strata) {
-    const auto [n, m] = single_units(parts, stratum);
+    const auto [n, m] = stratum.single_units(parts.copies);
     Dealer& dealer =
         dealers.emplace_back(Dealer{singles_of(parts, stratum).rowwise().sum(), n <= m});
     if (n > 0 && m > 0)
@@ -127,7 +122,7 @@ Draw other_relabellings(const Parts& parts) {
     Index digits = index + 1;
     for (const Stratum& stratum : parts.strata) {
       const auto ways =
-          static_cast<Index>(splits(single_units(parts, stratum), limits::replications));
+          static_cast<Index>(splits(stratum.single_units(parts.copies), limits::replications));
       deal_by_rank(parts, stratum, digits % ways, ways, first, second);
       digits /= ways;
       for (Index unit = 0; unit < stratum.crossing; ++unit, digits /= 2) {
